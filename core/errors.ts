@@ -1,0 +1,78 @@
+/** How each kind of failure shows itself at the boundaries. */
+const KINDS = {
+  internal: { exitStatus: 1, httpStatus: 500 },
+  notFound: { exitStatus: 3, httpStatus: 404 },
+  conflict: { exitStatus: 4, httpStatus: 409 },
+  invalid: { exitStatus: 64, httpStatus: 422 },
+  unavailable: { exitStatus: 69, httpStatus: 503 },
+  unauthenticated: { exitStatus: 77, httpStatus: 401 },
+  forbidden: { exitStatus: 77, httpStatus: 403 },
+  configuration: { exitStatus: 78, httpStatus: 500 },
+} as const;
+
+const CODES = {
+  ERROR: "internal",
+  STORE_BUSY: "internal",
+  STORE_UNUSABLE: "internal",
+  LOOP_NOT_FOUND: "notFound",
+  RUN_NOT_FOUND: "notFound",
+  RUN_RECEIPT_NOT_FOUND: "notFound",
+  AMBIGUOUS_NAME: "conflict",
+  NAME_TAKEN: "conflict",
+  LOOP_ARCHIVED: "conflict",
+  LOOP_BUSY: "conflict",
+  LOOP_FINISHED: "conflict",
+  LOOP_ADVANCEMENT_CONFLICT: "conflict",
+  RUN_NOT_RUNNING: "conflict",
+  NO_RUNNER_AVAILABLE: "conflict",
+  DAEMON_RUNNING: "conflict",
+  USAGE_ERROR: "invalid",
+  VALIDATION_ERROR: "invalid",
+  PREFLIGHT_FAILED: "invalid",
+  CONFIGURATION_ERROR: "configuration",
+  MIGRATION_MISMATCH: "configuration",
+} as const satisfies Record<string, keyof typeof KINDS>;
+
+/** The stable identifiers that callers branch on. */
+export type ErrorCode = keyof typeof CODES;
+
+/** The one error type that crosses a boundary. Its message is safe to show. */
+export class LoopsError extends Error {
+  override readonly name = "LoopsError";
+  readonly code: ErrorCode;
+  readonly exitStatus: number;
+  readonly httpStatus: number;
+
+  constructor(code: ErrorCode, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.code = code;
+    this.exitStatus = KINDS[CODES[code]].exitStatus;
+    this.httpStatus = KINDS[CODES[code]].httpStatus;
+  }
+}
+
+/** Matches by name, because each bundle has its own copy of the class. */
+export function isLoopsError(error: unknown, code?: ErrorCode): error is LoopsError {
+  return error instanceof Error && error.name === "LoopsError" &&
+    (code === undefined || (error as LoopsError).code === code);
+}
+
+/** The message of anything that was thrown. */
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Gives anything that was thrown a code, keeping it as the cause. */
+export function toLoopsError(error: unknown): LoopsError {
+  return isLoopsError(error) ? error : new LoopsError("ERROR", messageOf(error), { cause: error });
+}
+
+/** An error for input that breaks a rule. */
+export function invalid(message: string): LoopsError {
+  return new LoopsError("VALIDATION_ERROR", message);
+}
+
+/** Quotes a user's value for a message, cut short so that huge input cannot flood it. */
+export function quote(value: string): string {
+  return JSON.stringify(value.length > 200 ? `${value.slice(0, 200)}…` : value);
+}
