@@ -1,0 +1,16 @@
+function serialize(value: unknown, compare: (a: string, b: string) => number): string {
+  if (Array.isArray(value)) return `[${value.map((item) => serialize(item ?? null, compare)).join(",")}]`;
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined).sort(([a], [b]) => compare(a, b));
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${serialize(item, compare)}`).join(",")}}`;
+}
+
+/** SHA-256 of a text, in hex. */
+export async function sha256(text: string): Promise<string> {
+  return new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).toHex();
+}
+
+/** The hash of a JSON value with its keys in English collation order, whatever the host's locale. */
+export function canonicalHash(value: unknown): Promise<string> {
+  return sha256(serialize(value, new Intl.Collator("en").compare));
+}

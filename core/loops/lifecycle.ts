@@ -1,0 +1,84 @@
+import * as z from "zod/mini";
+import { capability } from "../capability.ts";
+import { decide } from "../decide.ts";
+import { reference } from "../fields.ts";
+import type { Store } from "../ports.ts";
+import { remove } from "../records.ts";
+import { closeRun } from "../runs/close.ts";
+import { changeLoop } from "./change.ts";
+import { checkNameFree } from "./definition.ts";
+import type { LoopDraft } from "./draft.ts";
+import { checkNotArchived, findLoop } from "./find.ts";
+import { end, pause, resume } from "./status.ts";
+import { loopAnswer } from "./view.ts";
+
+const byReference = () => z.strictObject({ id: reference() });
+
+/** Moves an unarchived loop to the status that a user asks for. */
+export function setStatus(draft: LoopDraft, status: "active" | "paused" | "stopped" | "expired"): void {
+  checkNotArchived(draft.loop);
+  if (status === "active") resume(draft);
+  else if (status === "paused") pause(draft);
+  else end(draft, status);
+}
+
+function action(verb: string, summary: string, change: (draft: LoopDraft, store: Store) => void | Promise<void>) {
+  return capability({
+    summary,
+    access: "write",
+    route: `POST /v1/loops/{id}/${verb}`,
+    input: byReference,
+    output: loopAnswer,
+    handler: (context, { id }) => changeLoop(context, id, change),
+  });
+}
+
+export const pauseLoop = action("pause", "Pause a loop", (draft) => setStatus(draft, "paused"));
+
+export const resumeLoop = action(
+  "resume",
+  "Resume a loop from now, and close its breaker",
+  (draft) => setStatus(draft, "active"),
+);
+
+export const stopLoop = action("stop", "End a loop's schedule", (draft) => setStatus(draft, "stopped"));
+
+export const archiveLoop = action("archive", "Hide a loop and free its name, keeping its history", (draft) => {
+  const { loop } = draft;
+  if (loop.archivedAt !== undefined) return;
+  loop.archivedFromStatus = loop.status;
+  if (loop.status === "active") pause(draft);
+  loop.archivedAt = draft.now;
+  for (const run of draft.openRuns()) {
+    if (run.status === "queued" && run.trigger === "manual") {
+      closeRun(draft, run, { status: "cancelled", error: "Not started before the loop was archived" });
+    }
+  }
+});
+
+export const unarchiveLoop = action("unarchive", "Bring an archived loop back as it was", async (draft, store) => {
+  const { loop, now } = draft;
+  if (loop.archivedAt === undefined) return;
+  await checkNameFree(store, loop.name, loop.id);
+  const wasActive = loop.archivedFromStatus === "active" && loop.status === "paused";
+  loop.archivedAt = loop.archivedFromStatus = undefined;
+  if (!wasActive) return;
+  if ((loop.expiresAt ?? Infinity) <= now) end(draft, "expired");
+  else resume(draft);
+});
+
+export const deleteLoop = capability({
+  summary: "Delete a loop with its runs and their output, stopping those that are running",
+  access: "delete",
+  route: "DELETE /v1/loops/{id}",
+  input: byReference,
+  output: () => z.object({ deleted: z.boolean() }),
+  async handler(context, { id }) {
+    // Once the rows are gone, nothing would lead to the processes that a dead worker left.
+    await context.host?.recover();
+    return decide(context, async (store) => ({
+      changes: [remove("loops", await findLoop(store, id))],
+      answer: { deleted: true },
+    }));
+  },
+});

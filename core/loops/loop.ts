@@ -1,0 +1,98 @@
+import type { Versioned } from "../records.ts";
+import type { RunStatus } from "../runs/run.ts";
+import type { Schedule } from "../schedules/schedule.ts";
+import type { Target } from "./target.ts";
+
+export const LOOP_STATUSES = ["active", "paused", "stopped", "expired"] as const;
+export const CATCH_UP_POLICIES = ["none", "latest", "all"] as const;
+export const OVERLAP_POLICIES = ["skip", "allow", "queue", "replace"] as const;
+
+export type LoopStatus = typeof LOOP_STATUSES[number];
+
+/** What a user chose for a loop. Instants are epoch milliseconds. */
+export interface LoopDefinition {
+  name: string;
+  description?: string;
+  labels: string[];
+  schedule: Schedule;
+  target: Target;
+  catchUp: typeof CATCH_UP_POLICIES[number];
+  catchUpLimit: number;
+  overlap: typeof OVERLAP_POLICIES[number];
+  maxAttempts: number;
+  retryDelayMs: number;
+  leaseMs?: number;
+  jitterMs?: number;
+  breaker?: number | "off";
+  expiresAt?: number;
+  expiresAfterRuns?: number;
+  keep?: number;
+  when?: string;
+  runsOn?: string[];
+  machine?: { id: string };
+}
+
+/** How many of a loop's runs are unfinished. Decisions that rest on these guard the loop's row. */
+export interface OpenRuns {
+  running: number;
+  /** Of those, the ones that take turns even where overlap is allowed. */
+  inTurn: number;
+  /** Queued, and claimable now or once a delay ends. */
+  ready: number;
+  /** Queued behind another run of the loop. */
+  parked: number;
+  /** Queued until the loop is resumed. */
+  held: number;
+  /** Of all these, the attempts at scheduled slots. */
+  slots: number;
+}
+
+/** A loop as stored. */
+export interface Loop extends LoopDefinition, Versioned {
+  status: LoopStatus;
+  archivedAt?: number;
+  archivedFromStatus?: LoopStatus;
+  /** The oldest slot without a record. Unset while the next slot depends on a run that has not ended. */
+  nextRunAt?: number;
+  /** The newest slot with a record. No slot at or before it is made again, whatever the clock does. */
+  lastSlotAt?: number;
+  open: OpenRuns;
+  /** The newest slot's run, while no worker has started it. */
+  unstartedRunId?: string;
+  failuresInRow: number;
+  successesInRow: number;
+  /** Set while the circuit breaker is open. */
+  tripped?: { probeAt: number; trips: number };
+  latestRun?: { id: string; status: RunStatus; at: number };
+  createdAt: number;
+  updatedAt: number;
+}
+
+/** A number in [0, 1) that looks random but follows from `seed`, so that every process agrees on it. */
+export function fractionOf(seed: string): number {
+  let hash = 0x811c9dc5;
+  for (let index = 0; index < seed.length; index++) hash = Math.imul(hash ^ seed.charCodeAt(index), 0x01000193);
+  hash = Math.imul(hash ^ (hash >>> 15), 0x85ebca6b);
+  return ((hash ^ (hash >>> 13)) >>> 0) / 2 ** 32;
+}
+
+/** When a slot should start: its own time plus its share of the jitter. */
+export function startOf(loop: Loop, slot: number): number {
+  return loop.jitterMs ? slot + Math.floor(fractionOf(`${slot} ${loop.id}`) * loop.jitterMs) : slot;
+}
+
+/** Whether a run that must take its turn has to wait. */
+export function isTurnTaken({ overlap, open }: Loop): boolean {
+  return (overlap === "allow" ? open.inTurn : open.running) > 0;
+}
+
+/** The next instant at which the scheduler has something to decide for this loop. */
+export function wakeAt(loop: Loop): number | undefined {
+  if (loop.open.parked > 0 && loop.open.ready === 0 && !isTurnTaken(loop)) return 0;
+  if (loop.status !== "active") return undefined;
+  const at = Math.min(
+    loop.nextRunAt === undefined ? Infinity : startOf(loop, loop.nextRunAt),
+    loop.expiresAt ?? Infinity,
+  );
+  return at === Infinity ? undefined : at;
+}

@@ -1,0 +1,81 @@
+import * as z from "zod/mini";
+import { compact, iso } from "../fields.ts";
+import { scrubText } from "../output/scrub.ts";
+import { RUN_STATUSES } from "../runs/run.ts";
+import { scheduleSchema } from "../schedules/schema.ts";
+import { leaseMsOf } from "../work/lease.ts";
+import { optionalFields, settingFields } from "./definition.ts";
+import { type Loop, LOOP_STATUSES } from "./loop.ts";
+import { targetSchema, targetView } from "./target.ts";
+
+/** A loop as answers show it. */
+export const loopSchema = () =>
+  z.object({
+    id: z.string(),
+    name: z.string(),
+    status: z.enum(LOOP_STATUSES),
+    schedule: scheduleSchema(),
+    target: targetSchema(),
+    ...settingFields(),
+    ...z.partial(z.object({
+      ...optionalFields(),
+      archivedAt: z.string(),
+      archivedFromStatus: z.enum(LOOP_STATUSES),
+      nextRunAt: z.string(),
+      breakerOpenUntil: z.string(),
+      latestRunId: z.string(),
+      latestRunStatus: z.enum(RUN_STATUSES),
+      lastRunAt: z.string(),
+    })).shape,
+    leaseMs: z.int(),
+    runningCount: z.int(),
+    queuedCount: z.int(),
+    failuresInRow: z.int(),
+    createdAt: z.string(),
+    updatedAt: z.string(),
+  });
+
+/** The answer of a capability that returns one loop. */
+export const loopAnswer = () => z.object({ loop: loopSchema() });
+
+export type LoopView = z.output<ReturnType<typeof loopSchema>>;
+
+/** Turns a stored loop into its public form. */
+export function loopView(loop: Loop): LoopView {
+  const { open } = loop;
+  return compact({
+    id: loop.id,
+    name: loop.name,
+    description: loop.description && scrubText(loop.description),
+    labels: loop.labels,
+    status: loop.status,
+    archivedAt: iso(loop.archivedAt),
+    archivedFromStatus: loop.archivedFromStatus,
+    schedule: loop.schedule,
+    target: targetView(loop.target),
+    when: loop.when && scrubText(loop.when),
+    runsOn: loop.runsOn,
+    machine: loop.machine,
+    nextRunAt: iso(loop.nextRunAt),
+    catchUp: loop.catchUp,
+    catchUpLimit: loop.catchUpLimit,
+    overlap: loop.overlap,
+    maxAttempts: loop.maxAttempts,
+    retryDelayMs: loop.retryDelayMs,
+    leaseMs: leaseMsOf(loop),
+    jitterMs: loop.jitterMs,
+    breaker: loop.breaker,
+    breakerOpenUntil: iso(loop.tripped?.probeAt),
+    expiresAt: iso(loop.expiresAt),
+    expiresAfterRuns: loop.expiresAfterRuns,
+    keep: loop.keep,
+    runningCount: open.running,
+    queuedCount: open.ready + open.parked + open.held,
+    failuresInRow: loop.failuresInRow,
+    latestRunId: loop.latestRun?.id,
+    latestRunStatus: loop.latestRun?.status,
+    lastRunAt: iso(loop.latestRun?.at),
+    createdAt: iso(loop.createdAt),
+    updatedAt: iso(loop.updatedAt),
+  });
+}

@@ -1,0 +1,23 @@
+import type { OutputChunk } from "../output/limits.ts";
+import type { Run, RunStatus } from "./run.ts";
+
+/** Which runs a query covers. */
+export interface RunFilter {
+  loopId?: string;
+  status?: RunStatus;
+  /** The run's loop must have all of them. */
+  labels?: readonly string[];
+}
+
+/** Reads of history. */
+export interface RunQueries {
+  /** Newest first; with `before`, those whose id sorts before it. */
+  list(filter: RunFilter, page: { limit: number; offset?: number; before?: string }): Promise<Run[]>;
+  count(filter: RunFilter): Promise<number>;
+  /** Up to two runs whose id starts so. */
+  withIdPrefix(prefix: string): Promise<Run[]>;
+  /** The loop's newest run that a worker started. */
+  lastStarted(loopId: string): Promise<Run | undefined>;
+  /** The chunks that start at or after `fromOffset`, in order, until they hold about `maxBytes`. */
+  output(runId: string, fromOffset: number, maxBytes: number): Promise<OutputChunk[]>;
+}

@@ -1,0 +1,73 @@
+import * as z from "zod/mini";
+import { compact, iso } from "../fields.ts";
+import { type Run, RUN_STATUSES, SKIP_REASONS } from "./run.ts";
+
+/** A run as answers show it. */
+export const runSchema = () =>
+  z.object({
+    id: z.string(),
+    loopId: z.string(),
+    loopName: z.string(),
+    trigger: z.enum(["schedule", "manual"]),
+    scheduledFor: z.string(),
+    attempt: z.int(),
+    status: z.enum(RUN_STATUSES),
+    ...z.partial(z.object({
+      reason: z.enum(SKIP_REASONS),
+      slots: z.int(),
+      lastScheduledFor: z.string(),
+      readyAt: z.string(),
+      startedAt: z.string(),
+      finishedAt: z.string(),
+      claimedBy: z.string(),
+      leaseExpiresAt: z.string(),
+      pid: z.int(),
+      pgid: z.int(),
+      exitCode: z.int(),
+      durationMs: z.int(),
+      error: z.string(),
+      stdout: z.string(),
+      stderr: z.string(),
+      stdoutBytes: z.int(),
+      stderrBytes: z.int(),
+    })).shape,
+    createdAt: z.string(),
+    updatedAt: z.string(),
+  });
+
+export type RunView = z.output<ReturnType<typeof runSchema>>;
+
+const withheld = (bytes: number | undefined) => bytes ? `[redacted ${bytes} chars]` : undefined;
+
+/** Turns a stored run into its public form, which leaves the output out. */
+export function runView(run: Run): RunView {
+  return compact({
+    id: run.id,
+    loopId: run.loopId,
+    loopName: run.loopName,
+    trigger: run.trigger,
+    scheduledFor: iso(run.scheduledFor),
+    attempt: run.attempt,
+    status: run.status,
+    reason: run.reason,
+    slots: run.stretch?.slots ??
+      (run.status === "skipped" && run.trigger === "schedule" && run.attempt === 1 ? 1 : undefined),
+    lastScheduledFor: iso(run.stretch?.lastSlotAt),
+    readyAt: iso(run.readyAt),
+    startedAt: iso(run.startedAt),
+    finishedAt: iso(run.finishedAt),
+    claimedBy: run.claimedBy,
+    leaseExpiresAt: iso(run.leaseExpiresAt),
+    pid: run.pid,
+    pgid: run.pid,
+    exitCode: run.exitCode,
+    durationMs: run.durationMs,
+    error: run.error,
+    stdout: withheld(run.stdoutBytes),
+    stderr: withheld(run.stderrBytes),
+    stdoutBytes: run.stdoutBytes,
+    stderrBytes: run.stderrBytes,
+    createdAt: iso(run.createdAt),
+    updatedAt: iso(run.updatedAt),
+  });
+}

@@ -1,0 +1,130 @@
+import { messageOf } from "../errors.ts";
+import { LoopDraft } from "../loops/draft.ts";
+import type { Loop } from "../loops/loop.ts";
+import type { Context, Store } from "../ports.ts";
+import type { Decision } from "../records.ts";
+import { pruneLoop } from "../runs/prune.ts";
+import { isOpen, type Run } from "../runs/run.ts";
+import { settle } from "./settle.ts";
+
+/** How long a loop whose stored state makes no sense is left alone before the next try. */
+export const SET_ASIDE_MS = 60_000;
+
+function mayEndOpenRuns({ overlap, expiresAt, expiresAfterRuns, successesInRow, open }: Loop, now: number): boolean {
+  if (open.running + open.ready + open.parked + open.held === 0) return false;
+  return overlap === "replace" || (expiresAt ?? Infinity) <= now ||
+    successesInRow + open.running >= (expiresAfterRuns ?? Infinity);
+}
+
+/** Decisions about many loops that commit together. One loop's fault or lost race does not touch the others. */
+export class Batch {
+  readonly now: number;
+  readonly #context: Context;
+  readonly #store: Store;
+  readonly #drafts = new Map<string, LoopDraft>();
+  readonly #broken = new Set<string>();
+  readonly #others: Decision[] = [];
+  readonly #won = new Set<LoopDraft | Decision>();
+
+  constructor(context: Context, store: Store) {
+    this.#context = context;
+    this.#store = store;
+    this.now = context.clock.now();
+  }
+
+  /** Opens a draft for each loop that has none, and brings the runs into theirs. */
+  add(loops: readonly Loop[], runs: readonly Run[] = []): void {
+    for (const loop of loops) if (!this.#drafts.has(loop.id)) this.#drafts.set(loop.id, new LoopDraft(loop, this.now));
+    for (const run of runs) this.#drafts.get(run.loopId)?.include(run);
+  }
+
+  /** Like `add`, reading the runs' loops. */
+  async addRuns(runs: readonly Run[]): Promise<void> {
+    this.add(await this.#store.get("loops", [...new Set(runs.map((run) => run.loopId))]), runs);
+  }
+
+  /** Reads the other runs that policy may need to touch. Most loops have none. */
+  async loadRelatedRuns(): Promise<void> {
+    const { work } = this.#store;
+    const reads: Promise<Run[]>[] = [];
+    const unstarted: string[] = [];
+    for (const { loop } of this.#drafts.values()) {
+      if (mayEndOpenRuns(loop, this.now)) reads.push(work.openRuns(loop.id));
+      else if (loop.open.parked > 0) reads.push(work.firstParked(loop.id).then((run) => run ? [run] : []));
+      if (loop.unstartedRunId && (loop.nextRunAt ?? Infinity) <= this.now) unstarted.push(loop.unstartedRunId);
+    }
+    for (const runs of await Promise.all([...reads, this.#store.get("runs", unstarted)])) this.add([], runs);
+  }
+
+  drafts(): LoopDraft[] {
+    return [...this.#drafts.values()];
+  }
+
+  /** Applies policy to one loop's draft, if it has one. A fault sets that loop aside. */
+  change(loopId: string, policy: (draft: LoopDraft) => void): LoopDraft | undefined {
+    const draft = this.#drafts.get(loopId);
+    if (!draft) return undefined;
+    try {
+      policy(draft);
+      return draft;
+    } catch (error) {
+      this.#context.warn(`Cannot schedule loop ${loopId}: ${messageOf(error)}`);
+      this.#drafts.delete(loopId);
+      this.#broken.add(loopId);
+      return undefined;
+    }
+  }
+
+  settleAll(): void {
+    for (const loopId of this.#drafts.keys()) this.change(loopId, settle);
+  }
+
+  /** Adds a decision that needs no loop. */
+  also(decision: Decision): Decision {
+    this.#others.push(decision);
+    return decision;
+  }
+
+  async commit(): Promise<void> {
+    this.settleAll();
+    const entries = [...this.drafts(), ...this.#others];
+    const won = await this.#store.commit(entries.map((entry) => Array.isArray(entry) ? entry : entry.decision()));
+    entries.forEach((entry, index) => won[index] && this.#won.add(entry));
+  }
+
+  won(entry: LoopDraft | Decision): boolean {
+    return this.#won.has(entry);
+  }
+
+  /** Housekeeping after the commit: sets broken loops aside, and trims history for loops that ask for it. */
+  async tidy(): Promise<void> {
+    const { store, warn } = this.#context;
+    try {
+      for (const loopId of this.#broken) await store.work.postpone(loopId, this.now + SET_ASIDE_MS);
+      for (const draft of this.drafts()) {
+        const { id, keep } = draft.loop;
+        const ended = keep && this.won(draft) ? draft.changedRuns().filter((run) => !isOpen(run)) : [];
+        // A long run may end behind many newer skips, and someone may be following it.
+        const spareId = ended.findLast((run) => run.startedAt !== undefined)?.id;
+        if (ended.length > 0) await pruneLoop(store, id, { keep, spareId });
+      }
+    } catch (error) {
+      warn(`Cannot tidy after scheduling: ${messageOf(error)}`);
+    }
+  }
+}
+
+/** Fills a batch, commits it and tidies up. */
+export async function inBatch<T>(
+  context: Context,
+  fill: (batch: Batch, store: Store) => Promise<T>,
+): Promise<[Batch, T]> {
+  const outcome = await context.store.reserving(async (store): Promise<[Batch, T]> => {
+    const batch = new Batch(context, store);
+    const filled = await fill(batch, store);
+    await batch.commit();
+    return [batch, filled];
+  });
+  await outcome[0].tidy();
+  return outcome;
+}

@@ -1,0 +1,94 @@
+import * as z from "zod/mini";
+import { capability } from "../capability.ts";
+import { MAX_ROUNDS } from "../decide.ts";
+import { compact, MAX_PAGE } from "../fields.ts";
+import type { Context, Store } from "../ports.ts";
+import type { Run } from "../runs/run.ts";
+import { runSchema, runView } from "../runs/view.ts";
+import { inBatch } from "./batch.ts";
+import { abandon } from "./finish.ts";
+import { workerIdPrefix, workerIdSchema } from "./protocol.ts";
+
+/** A server that was away gives its runners this long to report before it takes any for dead. */
+const GRACE_AFTER_OUTAGE_MS = 60_000;
+
+const abandonedAnswer = () => z.object({ abandoned: z.array(runSchema()) });
+
+async function abandonAll(context: Context, cause: string, find: (store: Store) => Promise<Run[]>): Promise<Run[]> {
+  const abandoned: Run[] = [];
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const [batch, attempts] = await inBatch(context, async (batch, store) => {
+      const runs = await find(store);
+      await batch.addRuns(runs);
+      await batch.loadRelatedRuns();
+      return runs.map((run) => ({
+        run,
+        draft: batch.change(run.loopId, (draft) => abandon(draft, draft.include(run), cause)),
+      }));
+    });
+    for (const { run, draft } of attempts) if (draft && batch.won(draft)) abandoned.push(draft.include(run));
+    if (!attempts.some(({ draft }) => draft)) break;
+  }
+  return abandoned;
+}
+
+export const listClaims = capability({
+  summary: "List the caller's unfinished runs with their processes, so that it can clean up after a dead worker",
+  access: "runner",
+  route: "GET /v1/work/claims",
+  input: () => z.strictObject({}),
+  output: () =>
+    z.object({
+      claims: z.array(z.object({
+        runId: z.string(),
+        workerId: z.string(),
+        pid: z.optional(z.int()),
+        startTime: z.optional(z.string()),
+      })),
+    }),
+  async handler({ store, actor }) {
+    const prefix = workerIdPrefix(actor);
+    const runs = await store.work.assignedRuns(prefix);
+    return {
+      claims: runs.map(({ id, workerId, pid, processStartTime }) =>
+        compact({ runId: id, workerId: workerId!.slice(prefix.length), pid, startTime: processStartTime })
+      ),
+    };
+  },
+});
+
+export const abandonWorker = capability({
+  summary:
+    "Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried",
+  access: "runner",
+  route: "POST /v1/work/abandon",
+  input: () => z.strictObject({ workerId: workerIdSchema() }),
+  output: abandonedAnswer,
+  async handler(context, input) {
+    const workerId = workerIdPrefix(context.actor) + input.workerId;
+    const runs = await abandonAll(
+      context,
+      "Its worker died before it ended",
+      async (store) => (await store.work.assignedRuns(workerId)).filter((run) => run.workerId === workerId),
+    );
+    return { abandoned: runs.map(runView) };
+  },
+});
+
+export const recoverLeases = capability({
+  summary: "Abandon the runs of workers that are gone: embedded, whose file lock is free; else, whose lease ran out",
+  access: "maintain",
+  route: "POST /v1/leases/recover",
+  input: () => z.strictObject({}),
+  output: abandonedAnswer,
+  handler: async (context) => ({ abandoned: (await recoverRuns(context)).map(runView) }),
+});
+
+/** Abandons the runs of workers that are gone, and returns them. */
+export async function recoverRuns(context: Context): Promise<Run[]> {
+  const { host, store, clock } = context;
+  if (host) return await store.get("runs", await host.recover());
+  if (clock.now() < (context.reachableSince?.() ?? -Infinity) + GRACE_AFTER_OUTAGE_MS) return [];
+  const cause = "Its lease ran out before it ended";
+  return await abandonAll(context, cause, (store) => store.work.expiredLeases(clock.now(), MAX_PAGE));
+}
