@@ -1,0 +1,73 @@
+import { daemonState, readDaemonLog, startDaemon, stopDaemon } from "../../adapters/daemon/control.ts";
+import { LOOP_STATUSES } from "../../core/loops/loop.ts";
+import { RUN_STATUSES } from "../../core/runs/run.ts";
+import { type Answer, type Call, flagName } from "../command.ts";
+import { selfCommand } from "../self.ts";
+import { statusSpan } from "../terminal/format.ts";
+import { fields } from "../terminal/layout.ts";
+import { atMostOne, option, wholeNumber } from "../values.ts";
+import { DAEMON_FLAGS } from "./commands.ts";
+import { type DaemonCall, daemonSettings } from "./settings.ts";
+
+const DEFAULT_LOG_LINES = 80;
+
+/** `loops daemon start` */
+export async function start(call: DaemonCall): Promise<Answer> {
+  const { plan: { dataDir }, env, input } = call;
+  // Bad settings are refused here, where the user sees it.
+  daemonSettings(call);
+  const passed = Object.entries(input).filter(([key]) => key in DAEMON_FLAGS)
+    .flatMap(([key, values]) => [values].flat().map((value) => `${flagName(key)}=${value}`));
+  const argv = [...selfCommand(), "daemon", "run", "--log-file", `--data-dir=${dataDir}`, ...passed];
+  const result = await startDaemon({ dataDir, env, argv });
+  return {
+    json: result,
+    text:
+      () => [`${result.alreadyRunning ? "The daemon is already running" : "Started the daemon"} (pid ${result.pid})`],
+  };
+}
+
+/** `loops daemon stop` */
+export async function stop({ plan, input }: Call<{ force?: boolean }, "daemon">): Promise<Answer> {
+  const result = await stopDaemon({ dataDir: plan.dataDir, force: input.force });
+  const { wasRunning, stopped, forced, pid } = result;
+  const outcome = stopped ? `${forced ? "Killed" : "Stopped"} the daemon` : "The daemon is still running";
+  return {
+    json: result,
+    text: () => [wasRunning ? `${outcome} (pid ${pid})` : "No daemon is running"],
+    exitStatus: Number(wasRunning && !stopped),
+  };
+}
+
+/** `loops daemon status` */
+export async function status({ plan, connect }: Call<unknown, "daemon">): Promise<Answer> {
+  const { app } = await connect();
+  const loops: Record<string, number> = { total: (await app.countLoops({})).count };
+  for (const status of LOOP_STATUSES) loops[status] = (await app.countLoops({ status })).count;
+  loops.archived = (await app.countLoops({ archived: true })).count;
+  const runs: Record<string, number> = { total: (await app.countRuns({})).count };
+  for (const status of RUN_STATUSES) runs[status] = (await app.countRuns({ status })).count;
+  const state = daemonState(plan.dataDir);
+  const tally = (counts: Record<string, number>) =>
+    Object.entries(counts).filter(([, count]) => count > 0).map(([name, count]) => `${count} ${name}`).join(", ");
+  return {
+    json: { ...state, loops, runs },
+    text: () =>
+      fields({
+        Daemon: state.running
+          ? statusSpan("ok", `running (pid ${state.pid})`)
+          : statusSpan("warn", state.stale ? "not running; the last one did not stop cleanly" : "not running"),
+        Host: state.host,
+        Loops: tally(loops) || "none",
+        Runs: tally(runs) || "none",
+        Log: state.logPath,
+      }),
+  };
+}
+
+/** `loops daemon logs` */
+export async function logs({ plan, input }: Call<{ lines?: string; tail?: string }, "daemon">): Promise<Answer> {
+  const count = option(input, atMostOne(input, "lines", "tail") ?? "lines", wholeNumber(1)) ?? DEFAULT_LOG_LINES;
+  const lines = await readDaemonLog(plan.dataDir, count);
+  return { json: { path: daemonState(plan.dataDir).logPath, lines }, text: () => lines };
+}

@@ -1,0 +1,28 @@
+import { compact } from "../../core/fields.ts";
+import { normalizeLabels } from "../../core/loops/labels.ts";
+import { parseDuration } from "../../core/schedules/duration.ts";
+import type { Call, FlagValues } from "../command.ts";
+import { commaList, option, wholeNumber } from "../values.ts";
+import type { DAEMON_FLAGS } from "./commands.ts";
+
+/** A call that sets up a daemon. */
+export type DaemonCall<Extra = unknown> = Call<FlagValues<typeof DAEMON_FLAGS> & Extra, "daemon">;
+
+/** A daemon's settings, from its flags or else its variables. */
+export function daemonSettings({ input, env }: DaemonCall) {
+  const options = {
+    commandConcurrency: env.LOOPS_DAEMON_COMMAND_CONCURRENCY || undefined,
+    agentConcurrency: env.LOOPS_DAEMON_AGENT_CONCURRENCY || undefined,
+    ...input,
+  };
+  const labels = commaList(options.label);
+  return compact({
+    drainMs: option(options, "drain", parseDuration),
+    capacity: compact({
+      command: option(options, "commandConcurrency", wholeNumber(1)),
+      agent: option(options, "agentConcurrency", wholeNumber(1)),
+    }),
+    labels: labels && normalizeLabels(labels),
+    machineId: options.machineId,
+  });
+}

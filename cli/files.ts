@@ -1,0 +1,23 @@
+import { invalid, messageOf, quote } from "../core/errors.ts";
+
+/** Reads a file, or stdin for `-`, as UTF-8 without its byte order mark. */
+async function readText(path: string, maxBytes: number): Promise<string> {
+  const chunks = [];
+  let bytes = 0;
+  for await (const chunk of (path === "-" ? Deno.stdin : await Deno.open(path)).readable) {
+    if ((bytes += chunk.length) > maxBytes) throw new Error(`it is larger than ${maxBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
+}
+
+/** Reads one JSON object from a file, or from stdin for `-`. */
+export async function readJsonObject(path: string, maxBytes: number): Promise<object> {
+  try {
+    const value: unknown = JSON.parse(await readText(path, maxBytes));
+    if (typeof value === "object" && value !== null && !Array.isArray(value)) return value;
+    throw new Error("expected one object");
+  } catch (error) {
+    throw invalid(`Cannot read ${path === "-" ? "stdin" : quote(path)} as UTF-8 JSON: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,57 @@
+import { resolveRoleWithLegacyMode } from "../adapters/legacy/mode.ts";
+import { toLoopsError } from "../core/errors.ts";
+import { scrubText, secretValues } from "../core/output/scrub.ts";
+import type { Answer } from "./command.ts";
+import { connect, type Connection } from "./connect.ts";
+import { parseCommandLine, type Request, wantsJson } from "./parse.ts";
+import { absolutePath } from "./paths.ts";
+import { printJson, printLines, report } from "./terminal/write.ts";
+import { atMostOne } from "./values.ts";
+import { VERSION } from "./version.ts";
+
+async function print(answer: Answer, json: boolean): Promise<number> {
+  await (json ? printJson(answer.json) : printLines(await answer.text()));
+  return answer.exitStatus ?? 0;
+}
+
+async function runCommand({ command, input }: Request & { kind: "run" }): Promise<number> {
+  const env = Deno.env.toObject();
+  const plan = resolveRoleWithLegacyMode({
+    role: command.role ?? "client",
+    authority: atMostOne(input, "embedded", "remote"),
+    transport: "cli",
+    env,
+    options: { dataDir: input.dataDir },
+  });
+  // Jobs and the daemon run in other directories.
+  if ("dataDir" in plan) plan.dataDir = absolutePath(plan.dataDir);
+  const json = input.json ?? false;
+  let connection: Connection | undefined;
+  try {
+    const open = async () => connection ??= await connect(plan, env);
+    const answer = await command.run({ input: input as never, json, env, plan, connect: open });
+    return answer ? await print(answer, json) : 0;
+  } finally {
+    await connection?.close();
+  }
+}
+
+async function main(args: string[]): Promise<number> {
+  try {
+    const request = parseCommandLine(args);
+    if (request.kind === "run") return await runCommand(request);
+    if (request.kind === "version") {
+      return await print({ json: { version: VERSION }, text: () => [VERSION] }, wantsJson(args));
+    }
+    await printLines((await import("./help.ts")).helpPage(request.words));
+    return 0;
+  } catch (thrown) {
+    const { code, message: raw, exitStatus } = toLoopsError(thrown);
+    const message = scrubText(raw, secretValues(Deno.env.toObject()));
+    report(`error: ${message}`);
+    if (wantsJson(args)) await printJson({ ok: false, error: { code, message } });
+    return exitStatus;
+  }
+}
+
+Deno.exit(await main(Deno.args));

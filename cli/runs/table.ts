@@ -1,0 +1,23 @@
+import type { RunView } from "../../core/runs/view.ts";
+import { roughDuration } from "../../core/schedules/relative.ts";
+import type { Line } from "../command.ts";
+import { counted, relative, shortId, statusSpan } from "../terminal/format.ts";
+import { table } from "../terminal/layout.ts";
+
+/** What there is to say about a run beyond its status. */
+function runDetail({ trigger, attempt, reason, slots = 1, error }: RunView): string {
+  const facts = [trigger === "manual" && "manual", attempt > 1 && `attempt ${attempt}`, reason];
+  return [[...facts, slots > 1 && counted(slots, "slot")].filter(Boolean).join(", "), error].filter(Boolean).join(": ");
+}
+
+/** Runs as a table. */
+export function runTable(runs: RunView[]): Line[] {
+  return table(runs, [
+    { title: "ID", cell: ({ id }) => ({ text: shortId(id), style: "dim" }) },
+    { title: "LOOP", cell: ({ loopName }) => loopName, flexible: true },
+    { title: "STATUS", cell: ({ status }) => statusSpan(status) },
+    { title: "WHEN", cell: (run) => relative(run.startedAt ?? run.readyAt ?? run.scheduledFor) },
+    { title: "TOOK", cell: ({ durationMs }) => durationMs === undefined ? "-" : roughDuration(durationMs) },
+    { title: "DETAIL", cell: runDetail, flexible: true },
+  ]);
+}

@@ -1,0 +1,32 @@
+import { command, type CommandGroup } from "../command.ts";
+
+/** The commands that look after an installation. */
+export const SYSTEM_COMMANDS: CommandGroup = {
+  title: "Upkeep",
+  commands: [
+    command({
+      path: "status",
+      summary: "Show the role that this configuration selects, creating nothing",
+      examples: ["status --json"],
+      run: async (call) => (await import("./status.ts")).status(call),
+    }),
+    command({
+      path: "doctor",
+      summary: "Check the data directory, the store, the daemon and each active loop",
+      examples: ["doctor"],
+      run: async (call) => (await import("./doctor.ts")).doctor(call),
+    }),
+    command({
+      path: "gc",
+      summary: "Delete old runs and their output; previews unless given --apply",
+      flags: {
+        maxAgeDays: { value: "DAYS", help: "Keep the runs younger than this (default: 30)" },
+        keepPerLoop: { value: "N", help: "Keep this many of each loop's newest runs, however old (default: 20)" },
+        dryRun: { help: "Only count (default)" },
+        apply: { help: "Delete" },
+      },
+      examples: ["gc --max-age-days 7 --apply"],
+      run: async (call) => (await import("./gc.ts")).gc(call),
+    }),
+  ],
+};

@@ -1,0 +1,24 @@
+import type { Answer, Call } from "../command.ts";
+import { counted } from "../terminal/format.ts";
+import { atMostOne, option, wholeNumber } from "../values.ts";
+
+const DEFAULT_MAX_AGE_DAYS = 30;
+const DEFAULT_KEEP_PER_LOOP = 20;
+
+type Input = { maxAgeDays?: string; keepPerLoop?: string; dryRun?: boolean; apply?: boolean };
+
+/** `loops gc` */
+export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
+  const dryRun = atMostOne(input, "dryRun", "apply") !== "apply";
+  const maxAgeDays = option(input, "maxAgeDays", wholeNumber(0)) ?? DEFAULT_MAX_AGE_DAYS;
+  const keepPerLoop = option(input, "keepPerLoop", wholeNumber(0)) ?? DEFAULT_KEEP_PER_LOOP;
+  const { app, embedded } = await connect();
+  const { history } = await app.pruneHistory({ maxAgeDays, keepPerLoop, dryRun });
+  if (!dryRun) embedded?.checkpoint();
+  const runs = `${counted(history.loopRuns, "run")} older than ${counted(maxAgeDays, "day")}, ` +
+    `keeping the newest ${keepPerLoop} of each loop`;
+  return {
+    json: { dryRun, dataDir: embedded?.dataDir, history, walCheckpoint: embedded && { ran: !dryRun } },
+    text: () => [dryRun ? `Would delete ${runs}. Add --apply to do it.` : `Deleted ${runs}.`],
+  };
+}

@@ -1,0 +1,33 @@
+import type { Command, CommandGroup } from "./command.ts";
+import { DAEMON_COMMANDS } from "./daemon/commands.ts";
+import { LOOP_COMMANDS } from "./loops/commands.ts";
+import { RECEIPT_COMMANDS } from "./receipts/commands.ts";
+import { RUN_COMMANDS } from "./runs/commands.ts";
+import { SYSTEM_COMMANDS } from "./system/commands.ts";
+
+/** Every feature area, in the order of the help page. */
+export const GROUPS: readonly CommandGroup[] = [
+  LOOP_COMMANDS,
+  RUN_COMMANDS,
+  RECEIPT_COMMANDS,
+  DAEMON_COMMANDS,
+  SYSTEM_COMMANDS,
+];
+
+/** Every command. */
+export const COMMANDS: readonly Command[] = GROUPS.flatMap((group) => group.commands);
+
+const spellings = ({ path, aliases = [] }: Command) => [path, ...aliases];
+
+/** The command that these words name, by its path or an alias. */
+export function commandAt(words: readonly string[]): Command | undefined {
+  const path = words.join(" ");
+  return COMMANDS.find((command) => spellings(command).includes(path));
+}
+
+/** The words that can follow these on the way to a command. */
+export function wordsAfter(words: readonly string[]): string[] {
+  const paths = COMMANDS.flatMap(spellings).map((path) => path.split(" "));
+  const longer = paths.filter((path) => path.length > words.length && words.every((word, at) => word === path[at]));
+  return [...new Set(longer.map((path) => path[words.length]!))];
+}

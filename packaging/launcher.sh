@@ -1,0 +1,6 @@
+#!/bin/sh
+# Runs the bundle with the Deno beside it. It forks only to follow a symlink.
+self=$0
+[ -L "$self" ] && self=$(command -p readlink -f -- "$self")
+case $self in */*) root=${self%/*}/.. ;; *) root=.. ;; esac
+exec "$root/deno" run -A -q --no-config --no-lock "$root/cli.js" "$@"
