@@ -1,27 +1,18 @@
-import { parseArgs } from "node:util";
 import { replacementFor } from "../adapters/legacy/commands.ts";
 import { quote } from "../core/errors.ts";
 import { closest, didYouMean } from "../core/suggest.ts";
 import { type Command, type Flag, flagName, type Flags, type FlagValues, GLOBAL_FLAGS } from "./command.ts";
 import { commandAt, COMMANDS, wordsAfter } from "./table.ts";
+import { type Token, tokenize } from "./tokenize.ts";
 import { usage } from "./values.ts";
 
 type Values = Record<string, string | string[] | boolean>;
-type Token = ReturnType<typeof tokenize>[number];
 
 /** What a command line asks for. */
 export type Request =
   | { kind: "version" }
   | { kind: "help"; words: string[] }
   | { kind: "run"; command: Command; input: Values & FlagValues<typeof GLOBAL_FLAGS> };
-
-function tokenize(args: string[], flags: Flags) {
-  const options = Object.entries(flags).map(([key, { value, short }]) =>
-    [flagName(key).slice(2), { type: value ? "string" : "boolean", ...(short && { short }) }] as const
-  );
-  // Strict mode would refuse with its own messages, which suggest nothing.
-  return parseArgs({ args, options: Object.fromEntries(options), strict: false, tokens: true }).tokens;
-}
 
 /** Whether JSON was asked for, even on a command line that cannot be parsed. */
 export function wantsJson(args: string[]): boolean {
@@ -79,9 +70,9 @@ function readFlags(tokens: Token[], flags: Flags): Values {
 }
 
 function readPositionals(tokens: Token[], { path, positionals = [], trailing }: Command): Values {
-  const end = (trailing && tokens.find((token) => token.kind === "option-terminator")?.index) ?? Infinity;
+  const end = tokens.find((token) => trailing && token.kind === "option-terminator")?.index ?? Infinity;
   const all = tokens.filter((token) => token.kind === "positional");
-  const given = all.filter(({ index }) => index < Number(end)).map(({ value }) => value);
+  const given = all.filter(({ index }) => index < end).map(({ value }) => value);
   const values: Values = all.length > given.length ? { args: all.slice(given.length).map(({ value }) => value) } : {};
   const refuse = (cause: string) => usage(`${cause}; usage: ${["loops", path, ...positionals].join(" ")}`);
   for (const positional of positionals) {

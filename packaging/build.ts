@@ -1,14 +1,21 @@
-import { fileURLToPath } from "node:url";
+import { basename } from "node:path";
 import { parseArgs } from "node:util";
+import { ROOT, runDeno, sourceFiles } from "./sources.ts";
 
-const ROOT = fileURLToPath(new URL("..", import.meta.url));
+/**
+ * A module `NAME.bundle.ts`, reached only through `import()`, becomes `NAME.js` with its own copy of all that it
+ * uses. Heavy code goes there, because quick commands pay for every byte of `cli.js`, and more for split chunks.
+ */
+const SEPARATE = ".bundle.ts";
 
 async function bundle(entry: string, output: string): Promise<void> {
-  const { success } = await new Deno.Command(Deno.execPath(), {
-    args: ["bundle", "-q", "--minify", "--output", output, entry],
-    cwd: ROOT,
-  }).spawn().status;
-  if (!success) throw new Error(`Cannot bundle ${entry}`);
+  const others = sourceFiles().filter((file) => file.endsWith(SEPARATE) && file !== entry);
+  const external = others.map((file) => `--external=*/${basename(file)}`);
+  if (!await runDeno(["bundle", "-q", "--minify", ...external, "--output", output, entry])) {
+    throw new Error(`Cannot bundle ${entry}`);
+  }
+  const code = await Deno.readTextFile(output);
+  await Deno.writeTextFile(output, code.replace(/import\("[^"]*\/([\w-]+)\.bundle\.ts"\)/g, 'import("./$1.js")'));
 }
 
 /** A link costs nothing and outlives the cache that Deno came from, but cannot cross file systems. */
@@ -19,13 +26,22 @@ async function placeRuntime(path: string): Promise<void> {
 
 /** Builds into `outDir`. Each file is written aside and renamed, so that others can go on using the directory. */
 async function build(outDir: string): Promise<void> {
+  const separate = sourceFiles().filter((file) => file.endsWith(SEPARATE));
+  const entries = new Map(separate.map((file) => [`${basename(file, SEPARATE)}.js`, file])).set(
+    "cli.js",
+    "cli/main.ts",
+  );
+  if (entries.size <= separate.length) throw new Error(`Cannot build: two bundles share a name in ${separate}`);
   await Deno.mkdir(`${outDir}/bin`, { recursive: true });
   const staging = await Deno.realPath(await Deno.makeTempDir({ dir: outDir, prefix: ".build-" }));
   try {
+    for (const [name, entry] of entries) await bundle(entry, `${staging}/${name}`);
+    await placeRuntime(`${staging}/deno`);
     await Deno.mkdir(`${staging}/bin`);
-    await Promise.all([bundle("cli/main.ts", `${staging}/cli.js`), placeRuntime(`${staging}/deno`)]);
     await Deno.writeFile(`${staging}/bin/loops`, await Deno.readFile(`${ROOT}packaging/launcher.sh`), { mode: 0o755 });
-    for (const file of ["deno", "cli.js", "bin/loops"]) await Deno.rename(`${staging}/${file}`, `${outDir}/${file}`);
+    for (const file of ["deno", ...entries.keys(), "bin/loops"]) {
+      await Deno.rename(`${staging}/${file}`, `${outDir}/${file}`);
+    }
   } finally {
     await Deno.remove(staging, { recursive: true });
   }

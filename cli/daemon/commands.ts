@@ -29,7 +29,7 @@ export const DAEMON_COMMANDS: CommandGroup = {
       summary: "Run the scheduler in the foreground, until SIGINT or SIGTERM",
       flags: { ...DAEMON_FLAGS, logFile: { help: "Log to daemon.log in the data directory, not to stderr" } },
       examples: ["daemon run --drain 2m"],
-      run: async (call) => (await import("./run.ts")).run(call),
+      run: async (call) => (await import("./daemon.bundle.ts")).run(call),
     }),
     command({
       path: "daemon stop",

@@ -2,6 +2,7 @@ import { definitionSchema, newLoop } from "../../core/loops/create.ts";
 import { validate } from "../../core/validate.ts";
 import type { Answer, Call } from "../command.ts";
 import { warnIfNoDaemon } from "../connect.ts";
+import { exists } from "../paths.ts";
 import { definitionOf, type LoopOptions, originOf } from "./definition.ts";
 import { changed } from "./summary.ts";
 
@@ -9,8 +10,10 @@ import { changed } from "./summary.ts";
 export async function create(call: Call<LoopOptions & { name: string; preflight?: boolean }>): Promise<Answer> {
   const { name, preflight } = call.input;
   const definition = definitionOf(name, call.input, originOf(call));
-  // A rehearsal, so that a definition that will be refused does not create the data directory.
-  newLoop(await validate(definitionSchema(), definition), Date.now());
+  // A definition that will be refused must not create the data directory, so the first one is rehearsed.
+  if (call.plan.kind === "embedded_client" && !exists(call.plan.dataDir)) {
+    newLoop(await validate(definitionSchema(), definition), Date.now());
+  }
   const connection = await call.connect();
   const { loop } = await connection.app.createLoop({ ...definition, preflight });
   warnIfNoDaemon(connection);

@@ -3,10 +3,13 @@ import { printable } from "./text.ts";
 
 const STYLE_CODES = { bold: 1, dim: 2, red: 31, green: 32, yellow: 33, cyan: 36 };
 
-/** Writes all the bytes. Resolves false when the reader has gone, as `head` does. */
-export async function writeBytes(stream: "stdout" | "stderr", bytes: Uint8Array): Promise<boolean> {
+/**
+ * Writes all the bytes, and resolves false when the reader has gone, as `head` does. A blocking write starts sooner,
+ * but a slow reader would stall any job that this process runs meanwhile.
+ */
+export async function writeBytes(stream: "stdout" | "stderr", bytes: Uint8Array, blocking = false): Promise<boolean> {
   try {
-    for (let written = 0; written < bytes.length;) written += await Deno[stream].write(bytes.subarray(written));
+    while (bytes.length > 0) bytes = bytes.subarray(await Deno[stream][blocking ? "writeSync" : "write"](bytes));
     return true;
   } catch (error) {
     if (error instanceof Deno.errors.BrokenPipe) return false;
@@ -14,7 +17,7 @@ export async function writeBytes(stream: "stdout" | "stderr", bytes: Uint8Array)
   }
 }
 
-const writeText = (text: string) => writeBytes("stdout", new TextEncoder().encode(text));
+const writeText = (text: string) => writeBytes("stdout", new TextEncoder().encode(text), true);
 
 /** Prints a value as JSON. The control characters that JSON allows raw are escaped too. */
 export function printJson(value: unknown): Promise<boolean> {

@@ -1,6 +1,6 @@
 import { RuleIndex } from "./scrub_index.ts";
 import { type ByteSet, NO_MATCH, type Rule, Scan, UNDECIDED } from "./scrub_pattern.ts";
-import { exactValue, knownShapes } from "./scrub_rules.ts";
+import { exactValue, knownShapes, SHAPE_START } from "./scrub_rules.ts";
 
 /** Hides secrets in a stream of bytes. The result does not depend on how the stream is split. */
 export interface Scrubber {
@@ -48,6 +48,7 @@ export function secretValues(env: Readonly<Record<string, string | undefined>>):
 
 /** Scrubs a whole text, such as an error message. */
 export function scrubText(text: string, secrets: readonly string[] = []): string {
+  if (secrets.length === 0 && !SHAPE_START.test(text)) return text.toWellFormed();
   const scrubber = createScrubber(secrets);
   const bytes = concat([scrubber.push(new TextEncoder().encode(text)), scrubber.end()]);
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);

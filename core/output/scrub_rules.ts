@@ -16,6 +16,9 @@ const DASH = 0x2d, COLON = 0x3a, AT = 0x40;
 /** Room for a 16,384-bit RSA key. It is also the most that a header without a key can hold back. */
 const MAX_PEM_BYTES = 16 * 1024;
 
+/** Every known shape starts with one of these, so a text without any needs no scan. */
+export const SHAPE_START = /sk-|gh._|github_pat_|glpat-|xox|AKIA|AIza|hasna_loops_|eyJ|authorization|:\/\/|-----BEGIN/i;
+
 /** The shapes of secrets that are hidden whatever the environment holds. */
 export function knownShapes(): Rule[] {
   const word = byteSet(/[\w-]/), alphanumeric = byteSet(/[A-Za-z0-9]/), upper = byteSet(/[A-Z0-9]/);
