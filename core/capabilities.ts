@@ -6,6 +6,7 @@ const loopLifecycle = () => import("./loops/lifecycle.ts");
 const loopEdits = () => import("./loops/edit.ts");
 const runQueries = () => import("./runs/queries.ts");
 const recovery = () => import("./work/recovery.ts");
+const runners = () => import("./runners/capabilities.ts");
 const receipts = () => import("./receipts/capabilities.ts");
 
 /** Each capability, with the module that exports it under that name. Modules load on first use. */
@@ -41,6 +42,9 @@ const MODULES = {
   listClaims: recovery,
   abandonWorker: recovery,
   recoverLeases: recovery,
+  announceRunner: runners,
+  listRunners: runners,
+  listAudit: () => import("./tenancy/audit.ts"),
 };
 
 /** The name of a capability. */

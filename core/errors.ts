@@ -1,6 +1,10 @@
 /** How each kind of failure shows itself at the boundaries. */
 const KINDS = {
   internal: { exitStatus: 1, httpStatus: 500 },
+  malformed: { exitStatus: 64, httpStatus: 400 },
+  tooLarge: { exitStatus: 64, httpStatus: 413 },
+  wrongMedia: { exitStatus: 64, httpStatus: 415 },
+  throttled: { exitStatus: 69, httpStatus: 429 },
   notFound: { exitStatus: 3, httpStatus: 404 },
   conflict: { exitStatus: 4, httpStatus: 409 },
   invalid: { exitStatus: 64, httpStatus: 422 },
@@ -31,10 +35,51 @@ const CODES = {
   PREFLIGHT_FAILED: "invalid",
   CONFIGURATION_ERROR: "configuration",
   MIGRATION_MISMATCH: "configuration",
+  TENANT_NOT_FOUND: "notFound",
+  KEY_NOT_FOUND: "notFound",
+  TENANT_EXISTS: "conflict",
+  ADMIN_REFUSED: "conflict",
+  INVALID_JSON: "malformed",
+  BODY_TOO_LARGE: "tooLarge",
+  UNSUPPORTED_MEDIA_TYPE: "wrongMedia",
+  RATE_LIMITED: "throttled",
+  MISSING_TOKEN: "unauthenticated",
+  MALFORMED: "unauthenticated",
+  UNSUPPORTED_VERSION: "unauthenticated",
+  APP_MISMATCH: "unauthenticated",
+  BAD_SIGNATURE: "unauthenticated",
+  NOT_YET_VALID: "unauthenticated",
+  EXPIRED: "unauthenticated",
+  UNBOUND_KEY: "unauthenticated",
+  KEY_RECORD_MISMATCH: "unauthenticated",
+  REVOKED: "unauthenticated",
+  DISABLED: "unauthenticated",
+  REMOTE_UNAUTHENTICATED: "unauthenticated",
+  TENANT_SUSPENDED: "forbidden",
+  PRINCIPAL_SUSPENDED: "forbidden",
+  MEMBERSHIP_SUSPENDED: "forbidden",
+  WRONG_TOKEN_KIND: "forbidden",
+  INSUFFICIENT_SCOPE: "forbidden",
+  INSUFFICIENT_ROLE: "forbidden",
+  ROUTE_POLICY_MISSING: "forbidden",
+  RUNNER_IDENTITY_MISMATCH: "forbidden",
+  REMOTE_FORBIDDEN: "forbidden",
+  STORAGE_UNREACHABLE: "unavailable",
+  AUTH_UNAVAILABLE: "unavailable",
+  AUDIT_UNAVAILABLE: "unavailable",
+  REMOTE_UNREACHABLE: "unavailable",
+  REMOTE_TIMEOUT: "unavailable",
+  REMOTE_SERVER_ERROR: "unavailable",
+  REMOTE_ENDPOINT_MISSING: "unavailable",
+  REMOTE_BAD_RESPONSE: "unavailable",
+  UNSAFE_DATABASE_ROLE: "configuration",
 } as const satisfies Record<string, keyof typeof KINDS>;
 
 /** The stable identifiers that callers branch on. */
 export type ErrorCode = keyof typeof CODES;
+
+/** Every error code. */
+export const ERROR_CODES = Object.keys(CODES) as ErrorCode[];
 
 /** The one error type that crosses a boundary. Its message is safe to show. */
 export class LoopsError extends Error {

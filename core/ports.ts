@@ -3,6 +3,7 @@ import type { Target } from "./loops/target.ts";
 import type { ReceiptQueries } from "./receipts/receipt.ts";
 import type { Decision, Records, Table } from "./records.ts";
 import type { RunQueries } from "./runs/queries_port.ts";
+import type { AuditLog } from "./tenancy/audit.ts";
 import type { WorkQueries } from "./work/queries_port.ts";
 
 /** What a waiter can be woken for: a loop changed, a run can be claimed or must stop, or any run changed. */
@@ -16,6 +17,8 @@ export interface Store {
   readonly receipts: ReceiptQueries;
   /** The records that exist among `ids`, in no particular order. */
   get<T extends Table>(table: T, ids: readonly string[]): Promise<Records[T][]>;
+  /** Every record of a table that stays small, by id. */
+  all<T extends Table>(table: T): Promise<Records[T][]>;
   /** Commits durably, in order, each decision whose preconditions and unique keys hold, and says which did. */
   commit(decisions: readonly Decision[]): Promise<boolean[]>;
   /**
@@ -71,6 +74,8 @@ export interface Context {
   clock: Clock;
   actor: Actor;
   host?: Host;
+  /** Only a server, which has keys, keeps one. */
+  audit?: AuditLog;
   /** Since when runners have been able to reach this server without a break. */
   reachableSince?(): number;
   /** Reports a fault that the application worked around. */

@@ -1,6 +1,7 @@
 import type { Loop } from "./loops/loop.ts";
 import type { OutputChunk } from "./output/limits.ts";
 import type { StoredReceipt } from "./receipts/receipt.ts";
+import type { Runner } from "./runners/runner.ts";
 import type { LateResult, Run } from "./runs/run.ts";
 
 /** Every record starts at version 1, and each write raises it by one. */
@@ -21,6 +22,7 @@ export interface Records {
   runs: Run;
   lateResults: LateResult;
   receipts: StoredReceipt;
+  runners: Runner;
   requests: AnsweredRequest;
 }
 

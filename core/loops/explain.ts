@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { compact, iso, reference } from "../fields.ts";
 import type { Context } from "../ports.ts";
+import { hasRunnerOnline } from "../runners/runner.ts";
 import { isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
 import { describeSchedule } from "../schedules/describe.ts";
@@ -65,7 +66,7 @@ function waiting(loop: Loop, run: Run, now: number): string {
   return `${subject} waits for a free worker${labels}${loop.machine ? ` on ${loop.machine.id}` : ""}.`;
 }
 
-function obstacles({ host }: Context, loop: Loop, now: number): string[] {
+async function obstacles({ host, store }: Context, loop: Loop, now: number): Promise<string[]> {
   const lines = [];
   if (loop.tripped && loop.status === "active") {
     lines.push(
@@ -73,7 +74,10 @@ function obstacles({ host }: Context, loop: Loop, now: number): string[] {
         `a probe ${moment(loop.tripped.probeAt, now)}. Resuming the loop closes it now.`,
     );
   }
-  if ((loop.status === "active" || loop.open.ready > 0) && host?.hasDaemon() === false) {
+  if (loop.status !== "active" && loop.open.ready === 0) return lines;
+  if (!host && !await hasRunnerOnline(store, loop, now)) {
+    lines.push('No runner that may take it is online, so nothing will start it. See "loops runners".');
+  } else if (host?.hasDaemon() === false) {
     lines.push('No daemon is running, so nothing will start it. Start one with "loops daemon start".');
   }
   return lines;
@@ -111,7 +115,7 @@ export const explainLoop = capability({
       ...ended.filter((run) => run === lastRun || run === lastSkip).map((run) => past(run, now)),
       ...[running, queued].flatMap((run) => run ? [waiting(loop, run, now)] : []),
       standing(loop, now),
-      ...obstacles(context, loop, now),
+      ...await obstacles(context, loop, now),
     ];
     return compact({
       loop: loopView(loop),

@@ -7,6 +7,7 @@ import { draftWithOpenRuns } from "../loops/change.ts";
 import { LoopDraft } from "../loops/draft.ts";
 import { checkNotArchived, findLoop } from "../loops/find.ts";
 import type { Context } from "../ports.ts";
+import { checkRunnerOnline } from "../runners/runner.ts";
 import { queueOf } from "../work/queue.ts";
 import { settle } from "../work/settle.ts";
 import { stopRun } from "./close.ts";
@@ -16,6 +17,8 @@ import { isOpen } from "./run.ts";
 import { runSchema, type RunView, runView } from "./view.ts";
 
 const MAX_QUEUED_RUNS = 100_000;
+/** Someone waits for this run, so it must not start by surprise hours later. */
+const UNCLAIMED_PATIENCE_MS = 120_000;
 
 function queueManualRun(context: Context, id: string, attended: boolean, workerId?: string): Promise<RunView> {
   return decide(context, async (store, now) => {
@@ -26,6 +29,7 @@ function queueManualRun(context: Context, id: string, attended: boolean, workerI
       throw busy("it is already running, and its overlap policy is skip");
     }
     if (loop.open.ready + loop.open.parked >= MAX_QUEUED_RUNS) throw busy(`${MAX_QUEUED_RUNS} of its runs are queued`);
+    if (attended && !workerId) await checkRunnerOnline(store, loop, now);
     const replaces = loop.overlap === "replace";
     const draft = replaces ? await draftWithOpenRuns(store, loop, now) : new LoopDraft(loop, now);
     for (const run of draft.openRuns()) {
@@ -40,6 +44,7 @@ function queueManualRun(context: Context, id: string, attended: boolean, workerI
       queue: queueOf(loop, workerId),
       workerId,
       attended: attended || undefined,
+      leaseExpiresAt: attended && !workerId ? now + UNCLAIMED_PATIENCE_MS : undefined,
     });
     settle(draft);
     return { changes: draft.decision(), answer: runView(run) };

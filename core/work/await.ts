@@ -12,17 +12,14 @@ export const awaitWork = capability({
   input: () =>
     z.strictObject({
       worker: workerSchema(),
-      /** Held runs that it is already stopping, so that they wake it no more. */
-      stopping: z._default(z.array(z.string()), []),
       waitMs: integer(0, MAX_WAIT_MS),
     }),
   output: () => z.object({ ready: z.boolean() }),
-  async handler(context, { worker, stopping, waitMs }) {
+  async handler(context, { worker, waitMs }) {
     const { work } = context.store;
     const claimant = claimantOf(context.actor, worker);
     const schedules = worker.schedules && !context.actor.runner;
-    const alreadyStopping = new Set(stopping);
-    const held = worker.holding.filter((id) => !alreadyStopping.has(id));
+    const held = worker.holding;
     const topics = schedules ? ["loops", "queue"] as const : ["queue"] as const;
     const ready = await waitUntil(context, { topics, waitMs }, async () => {
       const [heads, wakeAt, assignments] = await Promise.all([
@@ -32,8 +29,8 @@ export const awaitWork = capability({
       ]);
       const mayGoOn = new Set(assignments?.filter(({ mustStop }) => !mustStop).map(({ id }) => id));
       if (held.some((id) => !mayGoOn.has(id))) return 0;
-      // Its one run was cancelled while it waited for its turn.
-      if (worker.scope === "reserved" && worker.holding.length + assignments!.length === 0) return 0;
+      // Its one run is over, perhaps cancelled while it waited for its turn.
+      if (worker.scope === "reserved" && assignments!.length === 0) return 0;
       return Math.min(openQueues(heads, claimant)[0]?.readyAt ?? Infinity, wakeAt ?? Infinity);
     });
     return { ready };

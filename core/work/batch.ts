@@ -5,10 +5,8 @@ import type { Context, Store } from "../ports.ts";
 import type { Decision } from "../records.ts";
 import { pruneLoop } from "../runs/prune.ts";
 import { isOpen, type Run } from "../runs/run.ts";
+import { SET_ASIDE_MS } from "./queries_port.ts";
 import { settle } from "./settle.ts";
-
-/** How long a loop whose stored state makes no sense is left alone before the next try. */
-export const SET_ASIDE_MS = 60_000;
 
 function mayEndOpenRuns({ overlap, expiresAt, expiresAfterRuns, successesInRow, open }: Loop, now: number): boolean {
   if (open.running + open.ready + open.parked + open.held === 0) return false;

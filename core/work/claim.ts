@@ -36,7 +36,7 @@ function refusal({ loop, now }: LoopDraft, run: Run): Outcome | undefined {
 export function claim(draft: LoopDraft, run: Run, claimant: Claimant): boolean {
   const { loop, now } = draft;
   if ((loop.overlap !== "allow" || run.inTurn) && isTurnTaken(loop)) {
-    draft.update(run, { waits: "parked" });
+    draft.update(run, { waits: "parked", leaseExpiresAt: undefined });
     return false;
   }
   const outcome = refusal(draft, run);

@@ -73,11 +73,19 @@ export const exchangeWork = capability({
     const resent = undelivered.length > 0 ? await undeliveredTasks(context, undelivered) : [];
     for (const { lane } of resent) claimant.free[lane] = Math.max(0, claimant.free[lane] - 1);
 
-    const pass = await runPass(context, { schedules: worker.schedules && !context.actor.runner, claimant, reports });
+    // A resent task's lease starts again, because its worker will count it from this call.
+    const all = [...reports, ...resent.map(({ runId, claimToken }) => ({ runId, claimToken }))];
+    const pass = await runPass(context, {
+      schedules: worker.schedules && !context.actor.runner,
+      claimant,
+      reports: all,
+    });
+    const answers = await settleReports(context, claimant, all, pass.answers);
+    const renewals = answers.splice(reports.length);
     const mayGoOn = new Set(assignments.filter(({ mustStop }) => !mustStop).map(({ id }) => id));
     return {
-      tasks: [...resent, ...pass.tasks],
-      answers: await settleReports(context, claimant, reports, pass.answers),
+      tasks: [...resent.filter((_, index) => renewals[index] === "accepted"), ...pass.tasks],
+      answers,
       stop: [...worker.holding, ...undelivered].filter((id) => !mayGoOn.has(id)),
       reserved: assignments.filter(({ running }) => !running).length,
       skipped: pass.skipped,

@@ -62,7 +62,7 @@ export function finish(draft: LoopDraft, run: Run, outcome: Outcome): void {
 
 /** Ends a run whose worker is gone. */
 export function abandon(draft: LoopDraft, run: Run, cause: string): void {
-  if (run.status === "queued") closeRun(draft, run, { status: "cancelled", error: cause });
+  if (run.status === "queued") closeRun(draft, run, { status: "cancelled", error: "No worker started it" });
   else if (run.stopCause !== undefined) finish(draft, run, { status: "cancelled", error: run.stopCause });
   else finish(draft, run, { status: "abandoned", error: cause });
 }

@@ -1,6 +1,9 @@
 import type { Loop } from "../loops/loop.ts";
 import type { Run } from "../runs/run.ts";
 
+/** How long a loop whose stored state makes no sense is left alone before the next try. */
+export const SET_ASIDE_MS = 60_000;
+
 /** A queue that has a claimable run, and when its first becomes ready. */
 export interface QueueHead {
   queue: string;

@@ -1,0 +1,55 @@
+import type { LoopsApplication } from "../../core/application.ts";
+import { messageOf } from "../../core/errors.ts";
+import type { InlineWorker } from "../../core/ports.ts";
+import { VARIABLES } from "../../core/roles/variables.ts";
+import { workerLocks } from "../daemon/state.ts";
+import { JobEnvironment } from "../worker/environment.ts";
+import { DEFAULT_CAPACITY, Worker, type WorkerOptions } from "../worker/worker.ts";
+import type { EmbeddedOptions } from "./open.ts";
+
+/** What every worker beside an embedded store has in common. */
+export function embeddedWorker(
+  kind: string,
+  { dataDir, env }: Pick<EmbeddedOptions, "dataDir" | "env">,
+): Pick<WorkerOptions, "name" | "machineId" | "environment"> {
+  return {
+    name: `${kind}:${Deno.hostname()}:${Deno.pid}`,
+    machineId: Deno.hostname(),
+    environment: new JobEnvironment(env, { [VARIABLES.dataDir]: Deno.realPathSync(dataDir) }),
+  };
+}
+
+/** A worker for `run-now` and `tick`. It is listed in `working` until it ends. */
+export function inlineWorker(
+  app: LoopsApplication,
+  options: EmbeddedOptions,
+  working: Map<Worker, Promise<unknown>>,
+): InlineWorker {
+  const lock = workerLocks(options.dataDir).acquire();
+  return {
+    id: lock.id,
+    async work(scope) {
+      const worked: { claimed: string[]; skipped: string[] } = { claimed: [], skipped: [] };
+      const worker = new Worker({
+        ...embeddedWorker("manual", options),
+        app,
+        id: lock.id,
+        scope: scope === "reserved" ? "reserved" : "fleet",
+        capacity: DEFAULT_CAPACITY,
+        untilIdle: true,
+        events: {
+          settled: (job) => worked.claimed.push(job.task.runId),
+          skipped: (runIds) => worked.skipped.push(...runIds),
+          failed: (error, failures) => failures === 1 && options.warn(`${messageOf(error)}; trying again`),
+        },
+      });
+      const done = worker.run().finally(() => {
+        working.delete(worker);
+        lock.release();
+      });
+      working.set(worker, done);
+      await done;
+      return worked;
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import type { Topic } from "../../core/ports.ts";
+
+export type SqlValue = string | number | Uint8Array | null;
+
+/** SQL that both databases accept, with parameters written `?1`, `?2`. */
+export interface Statement {
+  sql: string;
+  params: SqlValue[];
+}
+
+/** A column that the shared code writes. */
+export interface Column {
+  name: string;
+  type: "text" | "integer" | "bytes";
+}
+
+/** Rows to write at once. An update finds each by the first column. */
+export interface RowWrite {
+  verb: "insert" | "update";
+  table: string;
+  columns: readonly Column[];
+  rows: SqlValue[][];
+}
+
+/** The writes of one transaction, in order, and whom to wake after it. */
+export interface WritePlan {
+  writes: (RowWrite | Statement)[];
+  topics: ReadonlySet<Topic>;
+}
+
+/** All that differs between the databases: locking, tenant context and wake-ups. */
+export interface SqlDriver {
+  /** Integers come back as numbers, and bytes as `Uint8Array`. */
+  query<Row>(sql: string, params: SqlValue[]): Promise<Row[]>;
+  /** The condition that `column` is among the strings of the JSON array in `param`. */
+  among(column: string, param: string): string;
+  /** The clause that locks the rows read from `table`, where this driver has row locks and is to take them. */
+  lock(table: string, mode: "commit" | "wait" | "skip"): string;
+  /**
+   * In one durable transaction: runs `reads`, then the writes that `plan` makes of their rows. Resolves false,
+   * having changed nothing, if a write broke a unique key.
+   */
+  transact<Row>(reads: Statement[], plan: (results: Row[][]) => WritePlan): Promise<boolean>;
+  /** Gives `work` a driver whose `wait` and `skip` locks last until its `transact` or its end. */
+  reserving<T>(work: (driver: SqlDriver) => Promise<T>): Promise<T>;
+  watch(topics: readonly Topic[], listener: () => void): () => void;
+}

@@ -1,0 +1,43 @@
+import type { LoopFilter, LoopQueries } from "../../../core/loops/queries_port.ts";
+import { MAX_SLIP } from "../../../core/suggest.ts";
+import { Conditions, type Reader } from "../reader.ts";
+import { holds, setText } from "../tables.ts";
+
+/** The condition that a loop has all the labels. */
+export function hasLabels(conditions: Conditions, labels: readonly string[]): string {
+  return labels.map((label) => holds("labels", conditions.bind(setText([label])))).join(" AND ");
+}
+
+function matching({ status, labels, archived }: LoopFilter): Conditions {
+  const conditions = new Conditions().compare("status =", status);
+  if (archived !== undefined) conditions.add(archived ? "archived_at > 0" : "archived_at = 0");
+  return labels?.length ? conditions.add(hasLabels(conditions, labels)) : conditions;
+}
+
+/** The SQL behind `store.loops`. */
+export function loopQueries(reader: Reader): LoopQueries {
+  const lock = reader.driver.lock("loops", "wait");
+  return {
+    named: (name) =>
+      reader.select("loops", `WHERE name = ?1 ORDER BY name_scope = '' DESC, id DESC LIMIT 2 ${lock}`, [name]),
+    withIdPrefix: (prefix) => reader.withIdPrefix("loops", prefix),
+    async namesOfLength(length, limit) {
+      const rows = await reader.driver.query<{ name: string }>(
+        "SELECT name FROM loops WHERE name_scope = '' AND length(name) BETWEEN ?1 AND ?2 LIMIT ?3",
+        [length - MAX_SLIP, length + MAX_SLIP, limit],
+      );
+      return rows.map((row) => row.name);
+    },
+    list(filter, page) {
+      const conditions = matching(filter).compare("id >", page.after);
+      const standing = filter.archived ? "archived_at DESC, id" : "archived_at, status, next_run_at, id";
+      const order = page.after === undefined ? standing : "id";
+      return reader.select(
+        "loops",
+        `${conditions.where} ORDER BY ${order} ${conditions.page(page)}`,
+        conditions.params,
+      );
+    },
+    count: (filter) => reader.count("loops", matching(filter)),
+  };
+}

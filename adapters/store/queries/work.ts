@@ -1,0 +1,84 @@
+import type { Loop } from "../../../core/loops/loop.ts";
+import type { Run } from "../../../core/runs/run.ts";
+import { SET_ASIDE_MS, type WorkQueries } from "../../../core/work/queries_port.ts";
+import { type BodyRow, LAST_CHARACTER, type Reader } from "../reader.ts";
+import { NOT_SUCCEEDED } from "./runs.ts";
+
+/** Hops from one queue to the next along the index, so its cost does not grow with their length. */
+const QUEUE_HEADS = `
+  WITH RECURSIVE queues(name) AS (
+    SELECT min(queue) FROM runs WHERE ready_at IS NOT NULL
+    UNION ALL
+    SELECT (SELECT min(queue) FROM runs WHERE ready_at IS NOT NULL AND queue > name) FROM queues WHERE name IS NOT NULL
+  )
+  SELECT name AS queue, (SELECT min(ready_at) FROM runs WHERE ready_at IS NOT NULL AND queue = name) AS "readyAt"
+  FROM queues WHERE name IS NOT NULL`;
+
+/** The SQL behind `store.work`. */
+export function workQueries(reader: Reader): WorkQueries {
+  const { driver } = reader;
+  const skipHeld = driver.lock("loops", "skip");
+  const ofLoop = `WHERE loop_id = ?1 AND ${NOT_SUCCEEDED}`;
+
+  async function postpone(loopId: string, untilMs: number): Promise<void> {
+    await driver.query("UPDATE loops SET wake_at = ?2 WHERE id = ?1 AND wake_at < ?2", [loopId, untilMs]);
+    await driver.query(`UPDATE runs SET ready_at = ?2 ${ofLoop} AND status = 'queued' AND ready_at < ?2`, [
+      loopId,
+      untilMs,
+    ]);
+  }
+
+  return {
+    postpone,
+    async dueLoops(now, limit) {
+      const sql = `SELECT id, body FROM loops WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ?2 ${skipHeld}`;
+      const loops: Loop[] = [];
+      for (const row of await driver.query<BodyRow>(sql, [now, limit])) {
+        const loop = reader.parse("loops", row);
+        // A damaged row would otherwise stay first in line for ever.
+        if (loop) loops.push(loop);
+        else await postpone(row.id, now + SET_ASIDE_MS);
+      }
+      return loops;
+    },
+    async nextWakeAt() {
+      const sql = "SELECT min(wake_at) AS at FROM loops WHERE wake_at IS NOT NULL";
+      return (await driver.query<{ at: number | null }>(sql, []))[0]?.at ?? undefined;
+    },
+    queueHeads: () => driver.query(QUEUE_HEADS, []),
+    async readyRuns(queue, now, limit) {
+      const rows = await driver.query<BodyRow & { loop_id: string; loop_body: string }>(
+        `SELECT runs.id, runs.body, runs.loop_id, loops.body AS loop_body
+         FROM runs JOIN loops ON loops.id = runs.loop_id
+         WHERE runs.queue = ?1 AND runs.ready_at <= ?2 ORDER BY runs.ready_at, runs.id LIMIT ?3 ${skipHeld}`,
+        [queue, now, limit],
+      );
+      const loops = new Map<string, Loop>();
+      const runs: Run[] = [];
+      for (const row of rows) {
+        const loop = loops.get(row.loop_id) ?? reader.parse("loops", { id: row.loop_id, body: row.loop_body });
+        const run = reader.parse("runs", row);
+        if (loop && run) {
+          loops.set(loop.id, loop);
+          runs.push(run);
+        } else await driver.query("UPDATE runs SET ready_at = ?2 WHERE id = ?1", [row.id, now + SET_ASIDE_MS]);
+      }
+      return { runs, loops: [...loops.values()] };
+    },
+    openRuns: (loopId) => reader.select("runs", `${ofLoop} AND status IN ('queued', 'running')`, [loopId]),
+    async firstParked(loopId) {
+      return (await reader.select("runs", `${ofLoop} AND status = 'queued' AND waits = 'parked' ORDER BY id LIMIT 1`, [
+        loopId,
+      ]))[0];
+    },
+    async assignments(workerId) {
+      const sql = "SELECT id, status, must_stop FROM runs WHERE worker_id = ?1";
+      const rows = await driver.query<{ id: string; status: string; must_stop: number }>(sql, [workerId]);
+      return rows.map((row) => ({ id: row.id, running: row.status === "running", mustStop: row.must_stop === 1 }));
+    },
+    assignedRuns: (prefix) =>
+      reader.select("runs", "WHERE worker_id >= ?1 AND worker_id < ?2", [prefix, prefix + LAST_CHARACTER]),
+    expiredLeases: (now, limit) =>
+      reader.select("runs", "WHERE worker_id IS NOT NULL AND lease_expires_at <= ?1 LIMIT ?2", [now, limit]),
+  };
+}

@@ -1,0 +1,13 @@
+import loopsAndRuns from "../../../migrations/sqlite/0001_loops_and_runs.sql" with { type: "text" };
+import receipts from "../../../migrations/sqlite/0002_receipts.sql" with { type: "text" };
+import requests from "../../../migrations/sqlite/0003_requests.sql" with { type: "text" };
+import runners from "../../../migrations/sqlite/0004_runners.sql" with { type: "text" };
+import type { Migration } from "../ledger.ts";
+
+/** The SQLite schema, in order. */
+export const SQLITE_MIGRATIONS: readonly Migration[] = [
+  { id: "0001_loops_and_runs", sql: loopsAndRuns },
+  { id: "0002_receipts", sql: receipts },
+  { id: "0003_requests", sql: requests },
+  { id: "0004_runners", sql: runners },
+];

@@ -1,0 +1,58 @@
+import type { Store } from "../../core/ports.ts";
+import type { Decision } from "../../core/records.ts";
+import type { SqlDriver } from "./driver.ts";
+import { commitDecisions } from "./plan.ts";
+import { loopQueries } from "./queries/loops.ts";
+import { receiptQueries } from "./queries/receipts.ts";
+import { runQueries } from "./queries/runs.ts";
+import { workQueries } from "./queries/work.ts";
+import { Reader } from "./reader.ts";
+import { TABLES } from "./tables.ts";
+
+/** Commits that are asked for in the same turn share one transaction, and so one flush to disk. */
+function groupCommit(driver: SqlDriver): Store["commit"] {
+  let group: { parts: (readonly Decision[])[]; size: number; won: Promise<boolean[]> } | undefined;
+  return async (decisions) => {
+    if (decisions.length === 0) return [];
+    const joined = group ??= {
+      parts: [],
+      size: 0,
+      won: Promise.resolve().then(() => {
+        const { parts } = group!;
+        group = undefined;
+        return commitDecisions(driver, parts.flat());
+      }),
+    };
+    const start = joined.size;
+    joined.parts.push(decisions);
+    joined.size += decisions.length;
+    return (await joined.won).slice(start, start + decisions.length);
+  };
+}
+
+/** The store, over either database. `warn` hears of rows that cannot be read. */
+export function createSqlStore(driver: SqlDriver, warn: (message: string) => void): Store {
+  const reader = new Reader(driver, warn);
+  const store: Store = {
+    loops: loopQueries(reader),
+    runs: runQueries(reader),
+    work: workQueries(reader),
+    receipts: receiptQueries(reader),
+    get(table, ids) {
+      if (ids.length === 0) return Promise.resolve([]);
+      // Every decision about runs guards their loop, so a lock on the loop covers them.
+      const lock = table === "loops" ? driver.lock(TABLES[table].name, "wait") : "";
+      return ids.length === 1
+        ? reader.select(table, `WHERE id = ?1 ${lock}`, [ids[0]!])
+        : reader.select(table, `WHERE ${driver.among("id", "?1")} ORDER BY id ${lock}`, [JSON.stringify(ids)]);
+    },
+    all: (table) => reader.select(table, "ORDER BY id", []),
+    commit: groupCommit(driver),
+    reserving: (work) => driver.reserving((held) => work(held === driver ? store : createSqlStore(held, warn))),
+    watch: (topics, listener) => driver.watch(topics, listener),
+    async forgetRequests(beforeMs) {
+      await driver.query("DELETE FROM requests WHERE created_at < ?1", [beforeMs]);
+    },
+  };
+  return store;
+}

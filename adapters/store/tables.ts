@@ -1,0 +1,97 @@
+import { wakeAt } from "../../core/loops/loop.ts";
+import type { Topic } from "../../core/ports.ts";
+import type { Records, Table } from "../../core/records.ts";
+import { isOpen } from "../../core/runs/run.ts";
+import type { Column, SqlValue } from "./driver.ts";
+
+/** A column that copies something out of the record, for indexes and constraints. */
+export interface KeyColumn<R> extends Column {
+  /** Never changes, so updates leave it and its indexes alone. */
+  fixed?: boolean;
+  of(record: R): SqlValue | undefined;
+}
+
+/** How one kind of record is stored: whole, as JSON in `body`, beside `id`, `version` and its key columns. */
+export interface TableMapping<R> {
+  name: string;
+  keys: KeyColumn<R>[];
+  /** Whom a write wakes. Without a record, it was a delete. */
+  wakes?(record?: R): Topic[];
+}
+
+/** A set of strings as one text, in which `holds` finds a member. */
+export function setText(members: readonly string[]): string {
+  return members.map((member) => `,${encodeURIComponent(member)},`).join("");
+}
+
+/** The condition that the set in `column` has the member whose `setText` is in `param`. */
+export function holds(column: string, param: string): string {
+  return `replace(${column}, ${param}, '') <> ${column}`;
+}
+
+/** Every table of records, parents first. Rows are locked and written in this order. */
+export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
+  loops: {
+    name: "loops",
+    keys: [
+      { name: "name", type: "text", of: (loop) => loop.name },
+      // Unarchived loops share one scope, so the unique key on both columns binds only them.
+      { name: "name_scope", type: "text", of: (loop) => loop.archivedAt === undefined ? "" : loop.id },
+      { name: "status", type: "text", of: (loop) => loop.status },
+      { name: "labels", type: "text", of: (loop) => setText(loop.labels) },
+      // Zero for "none", because the databases sort NULL at opposite ends.
+      { name: "archived_at", type: "integer", of: (loop) => loop.archivedAt ?? 0 },
+      { name: "next_run_at", type: "integer", of: (loop) => loop.nextRunAt ?? 0 },
+      { name: "wake_at", type: "integer", of: wakeAt },
+    ],
+    wakes: (loop) => !loop ? ["queue", "runs"] : wakeAt(loop) === undefined ? [] : ["loops"],
+  },
+  runs: {
+    name: "runs",
+    keys: [
+      { name: "loop_id", type: "text", fixed: true, of: (run) => run.loopId },
+      {
+        name: "slot_at",
+        type: "integer",
+        fixed: true,
+        of: (run) => run.trigger === "schedule" ? run.scheduledFor : null,
+      },
+      { name: "attempt", type: "integer", fixed: true, of: (run) => run.attempt },
+      { name: "status", type: "text", of: (run) => run.status },
+      { name: "queue", type: "text", of: (run) => run.queue },
+      { name: "ready_at", type: "integer", of: (run) => run.waits ? null : run.readyAt },
+      { name: "waits", type: "text", of: (run) => run.waits },
+      // Empty for a run with a deadline and no worker, so that one index finds every lease.
+      {
+        name: "worker_id",
+        type: "text",
+        of: (run) => isOpen(run) ? run.workerId ?? (run.leaseExpiresAt ? "" : null) : null,
+      },
+      { name: "must_stop", type: "integer", of: (run) => run.stopCause === undefined ? 0 : 1 },
+      { name: "lease_expires_at", type: "integer", of: (run) => run.leaseExpiresAt },
+      { name: "started_at", type: "integer", of: (run) => run.startedAt },
+    ],
+    wakes: (run) => {
+      const claimable = run?.status === "queued" && !run.waits;
+      const takenAway = run?.stopCause !== undefined || run?.status === "abandoned" || run?.status === "cancelled";
+      return claimable || takenAway ? ["queue", "runs"] : ["runs"];
+    },
+  },
+  lateResults: { name: "late_results", keys: [] },
+  receipts: {
+    name: "receipts",
+    keys: [
+      { name: "loop_id", type: "text", of: ({ receipt }) => receipt.loop_id },
+      { name: "repo", type: "text", of: ({ receipt }) => receipt.repo },
+      { name: "status", type: "text", of: ({ receipt }) => receipt.status },
+      { name: "task_ids", type: "text", of: ({ receipt }) => setText(receipt.task_ids) },
+      { name: "knowledge_ids", type: "text", of: ({ receipt }) => setText(receipt.knowledge_ids) },
+      { name: "created_at", type: "integer", fixed: true, of: ({ receipt }) => Date.parse(receipt.created_at) },
+    ],
+  },
+  runners: { name: "runners", keys: [] },
+  requests: {
+    name: "requests",
+    keys: [{ name: "created_at", type: "integer", fixed: true, of: (request) => request.createdAt }],
+  },
+};

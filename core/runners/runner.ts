@@ -1,0 +1,43 @@
+import { LoopsError, quote } from "../errors.ts";
+import type { Loop } from "../loops/loop.ts";
+import type { Lane } from "../loops/target.ts";
+import type { Store } from "../ports.ts";
+import type { Versioned } from "../records.ts";
+import { queueOf, reaches } from "../work/queue.ts";
+
+/** A runner announces itself this often. */
+export const ANNOUNCE_EVERY_MS = 15_000;
+
+/** What is known of a runner from its last announcement. Its id is its key's principal. */
+export interface Runner extends Versioned {
+  hostname: string;
+  labels: readonly string[];
+  claimScope: "fleet" | "bound";
+  capacity: Record<Lane, number>;
+  lastSeenAt: number;
+  /** It said goodbye. */
+  left?: boolean;
+}
+
+/** One lost announcement does not take a runner offline. */
+export function isOnline(runner: Runner, now: number): boolean {
+  return !runner.left && now - runner.lastSeenAt < 2.5 * ANNOUNCE_EVERY_MS;
+}
+
+/** Whether a runner that may claim the loop's runs is online. */
+export async function hasRunnerOnline(store: Store, loop: Loop, now: number): Promise<boolean> {
+  const queue = queueOf(loop);
+  return (await store.all("runners")).some((runner) =>
+    isOnline(runner, now) &&
+    reaches({ workerId: runner.id, machineId: runner.id, labels: runner.labels, scope: runner.claimScope }, queue)
+  );
+}
+
+/** Refuses to execute a loop that no runner would take. */
+export async function checkRunnerOnline(store: Store, loop: Loop, now: number): Promise<void> {
+  if (await hasRunnerOnline(store, loop, now)) return;
+  throw new LoopsError(
+    "NO_RUNNER_AVAILABLE",
+    `Cannot execute ${quote(loop.name)}: no runner that may take it is online; schedule the run to queue it instead`,
+  );
+}

@@ -1,0 +1,55 @@
+-- A record is whole in `body`, as JSON. The other columns copy what indexes and constraints need.
+
+CREATE TABLE loops (
+  id TEXT PRIMARY KEY,
+  version INTEGER NOT NULL,
+  name TEXT NOT NULL,
+  name_scope TEXT NOT NULL,
+  status TEXT NOT NULL,
+  labels TEXT NOT NULL,
+  archived_at INTEGER NOT NULL,
+  next_run_at INTEGER NOT NULL,
+  wake_at INTEGER,
+  body TEXT NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX loops_by_name ON loops (name, name_scope);
+CREATE INDEX loops_in_order ON loops (archived_at, status, next_run_at, id);
+CREATE INDEX loops_due ON loops (wake_at) WHERE wake_at IS NOT NULL;
+
+CREATE TABLE runs (
+  id TEXT PRIMARY KEY,
+  version INTEGER NOT NULL,
+  loop_id TEXT NOT NULL REFERENCES loops (id) ON DELETE CASCADE,
+  slot_at INTEGER,
+  attempt INTEGER NOT NULL,
+  status TEXT NOT NULL,
+  queue TEXT,
+  ready_at INTEGER,
+  waits TEXT,
+  worker_id TEXT,
+  must_stop INTEGER NOT NULL,
+  lease_expires_at INTEGER,
+  started_at INTEGER,
+  body TEXT NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX runs_once_per_slot ON runs (loop_id, slot_at, attempt) WHERE slot_at IS NOT NULL;
+CREATE INDEX runs_of_loop ON runs (loop_id, id);
+CREATE INDEX runs_by_status ON runs (status, id) WHERE status <> 'succeeded';
+CREATE INDEX runs_of_loop_by_status ON runs (loop_id, status, id) WHERE status <> 'succeeded';
+CREATE INDEX runs_ready ON runs (queue, ready_at, id) WHERE ready_at IS NOT NULL;
+CREATE INDEX runs_assigned ON runs (worker_id) WHERE worker_id IS NOT NULL;
+
+CREATE TABLE output_chunks (
+  run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+  start_offset INTEGER NOT NULL,
+  end_offset INTEGER NOT NULL,
+  stream TEXT NOT NULL,
+  bytes BLOB NOT NULL,
+  PRIMARY KEY (run_id, start_offset)
+) STRICT;
+
+CREATE TABLE late_results (
+  id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+  version INTEGER NOT NULL,
+  body TEXT NOT NULL
+) STRICT;
