@@ -1,5 +1,6 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
+import { compileQuickCommandsEagerly } from "./eager.ts";
 import { ROOT, runDeno, sourceFiles } from "./sources.ts";
 
 /**
@@ -36,6 +37,7 @@ async function build(outDir: string): Promise<void> {
   const staging = await Deno.realPath(await Deno.makeTempDir({ dir: outDir, prefix: ".build-" }));
   try {
     for (const [name, entry] of entries) await bundle(entry, `${staging}/${name}`);
+    await compileQuickCommandsEagerly(`${staging}/cli.js`, staging);
     await placeRuntime(`${staging}/deno`);
     await Deno.mkdir(`${staging}/bin`);
     await Deno.writeFile(`${staging}/bin/loops`, await Deno.readFile(`${ROOT}packaging/launcher.sh`), { mode: 0o755 });

@@ -2,7 +2,8 @@ import { invalid, quote } from "../../core/errors.ts";
 import type { Target } from "../../core/loops/target.ts";
 import { argvOf, envFilePath } from "../worker/command.ts";
 
-function statOf(path: string): Deno.FileInfo | undefined {
+/** What is at a path, if this user can see anything there. */
+export function statOf(path: string): Deno.FileInfo | undefined {
   try {
     return Deno.statSync(path);
   } catch {

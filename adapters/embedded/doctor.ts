@@ -1,6 +1,7 @@
 import { messageOf, quote } from "../../core/errors.ts";
 import { allLoops } from "../../core/loops/pages.ts";
 import type { LoopView } from "../../core/loops/view.ts";
+import { checkTarget, statOf } from "./check_target.ts";
 import type { Embedded } from "./open.ts";
 
 /** A slot this late is not merely waiting for the scheduler's next pass. */
@@ -13,15 +14,6 @@ export interface Check {
   status: "ok" | "warn" | "fail";
   message: string;
   detail?: string;
-}
-
-function statOf(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.statSync(path);
-  } catch (error) {
-    if (error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory) return undefined;
-    throw error;
-  }
 }
 
 function checkDataDir(dataDir: string): Check {
@@ -48,15 +40,15 @@ function checkOverdue(loops: LoopView[]): Check {
   return { id, status: "warn", message: "Some loops are overdue", detail };
 }
 
-function checkFiles({ id, name, target: { cwd, envFile } }: LoopView): Check[] {
-  const envPath = envFile && (envFile.startsWith("/") || !cwd ? envFile : `${cwd}/${envFile}`);
-  const missing = [
-    cwd && !statOf(cwd)?.isDirectory && `the directory ${quote(cwd)} is missing`,
-    envPath && !statOf(envPath) && `the env file ${quote(envPath)} is missing`,
-  ].filter(Boolean);
-  if (missing.length === 0) return [];
-  const message = `Loop ${quote(name)} cannot start`;
-  return [{ id: `loop:${id}:preflight`, status: "fail", message, detail: missing.join("; ") }];
+async function checkFiles(loops: LoopView[]): Promise<Check[]> {
+  const failures: Check[] = [];
+  for (const { id, name, target } of loops) {
+    await checkTarget(target, false, {}).catch((error) => {
+      const message = `Loop ${quote(name)} cannot start`;
+      failures.push({ id: `loop:${id}:preflight`, status: "fail", message, detail: messageOf(error) });
+    });
+  }
+  return failures;
 }
 
 async function checkStore(embedded: Embedded): Promise<Check[]> {
@@ -71,7 +63,7 @@ async function checkStore(embedded: Embedded): Promise<Check[]> {
       ? { id: "daemon", status: "ok", message: "The daemon is running" }
       : { id: "daemon", status: "warn", message: 'No daemon is running; start one with "loops daemon start"' },
     checkOverdue(loops),
-    ...loops.flatMap(checkFiles),
+    ...await checkFiles(loops),
   ];
 }
 

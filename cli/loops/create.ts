@@ -1,8 +1,8 @@
+import { statOf } from "../../adapters/embedded/check_target.ts";
 import { definitionSchema, newLoop } from "../../core/loops/create.ts";
 import { validate } from "../../core/validate.ts";
 import type { Answer, Call } from "../command.ts";
 import { warnIfNoDaemon } from "../connect.ts";
-import { exists } from "../paths.ts";
 import { definitionOf, type LoopOptions, originOf } from "./definition.ts";
 import { changed } from "./summary.ts";
 
@@ -11,7 +11,7 @@ export async function create(call: Call<LoopOptions & { name: string; preflight?
   const { name, preflight } = call.input;
   const definition = definitionOf(name, call.input, originOf(call));
   // A definition that will be refused must not create the data directory, so the first one is rehearsed.
-  if (call.plan.kind === "embedded_client" && !exists(call.plan.dataDir)) {
+  if (call.plan.kind === "embedded_client" && !statOf(call.plan.dataDir)) {
     newLoop(await validate(definitionSchema(), definition), Date.now());
   }
   const connection = await call.connect();

@@ -20,6 +20,13 @@ Deno.test("status shows the role on either authority and creates nothing", async
     daemon: { running: false },
   });
   assert.match(await cli.text(["status"]), /Authority +embedded\n[^]*Daemon +not running/);
+  const env = {
+    LOOPS_DATA_DIR: undefined,
+    HASNA_LOOPS_API_URL: "http://127.0.0.1:1",
+    HASNA_LOOPS_API_KEY: "dummy-key",
+  };
+  const remote = await cli.json(["status"], { env });
+  assert.deepEqual([remote.authority, remote.persistence, remote.dataDir], ["remote", "none", undefined]);
   assert.deepEqual(statuses(await cli.json(["doctor"])), { "data-dir": "warn" });
   assert.deepEqual([...Deno.readDirSync(cli.dir)], []);
 });
@@ -67,6 +74,20 @@ Deno.test("output has no escape sequences off a terminal, not even a user's own"
     assert.ok(stdout + stderr);
     for (const control of "\x1b\x07\x9b") assert.ok(!(stdout + stderr).includes(control), args.join(" "));
   }
+});
+
+Deno.test("on a terminal, output has colour unless NO_COLOR is set, and tables fit", async () => {
+  await using cli = new Cli();
+  await cli.create("long name ".repeat(15), "true", "--every", "1h");
+  const listOnTerminal = async (env) => {
+    const args = ["-qec", 'stty cols 72; "$LOOPS" list', "/dev/null"];
+    const options = { args, env: { ...cli.env, LOOPS: LOOPS_BIN, ...env }, clearEnv: true, stdin: "null" };
+    return new TextDecoder().decode((await new Deno.Command("script", options).output()).stdout);
+  };
+  assert.ok((await listOnTerminal({})).includes("\x1b[32mactive"));
+  const plain = await listOnTerminal({ NO_COLOR: "1" });
+  assert.ok(plain.includes("…") && !plain.includes("\x1b"), plain);
+  assert.equal(plain.split("\r\n")[0].length, 72);
 });
 
 Deno.test("the executable runs through a symlink, with no PATH, beside a broken deno.json", async () => {
