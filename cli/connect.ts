@@ -1,7 +1,9 @@
 import type { Embedded } from "../adapters/embedded/open.ts";
 import type { LoopsApplication } from "../core/application.ts";
-import { LoopsError } from "../core/errors.ts";
+import { messageOf } from "../core/errors.ts";
 import type { RolePlan } from "../core/roles/plan.ts";
+import { misconfigured, present } from "../core/roles/settings.ts";
+import { parseDuration } from "../core/schedules/duration.ts";
 import { warn } from "./terminal/write.ts";
 
 /** The application behind a command, on either authority. */
@@ -10,6 +12,15 @@ export interface Connection {
   close(): Promise<void>;
   /** Set when the store is on this machine. */
   embedded?: Embedded;
+}
+
+function timeoutMsOf(env: Record<string, string>): number | undefined {
+  const given = present(env.LOOPS_API_TIMEOUT);
+  try {
+    return given === undefined ? undefined : parseDuration(given);
+  } catch (error) {
+    throw misconfigured(`Cannot use LOOPS_API_TIMEOUT: ${messageOf(error)}`);
+  }
 }
 
 /** Opens the application that a plan names. */
@@ -21,8 +32,14 @@ export async function connect(plan: RolePlan, env: Record<string, string>): Prom
       const embedded = await openEmbedded({ dataDir: plan.dataDir, env, warn });
       return { app: embedded.app, close: () => embedded.close(), embedded };
     }
+    case "remote_client":
+    case "runner": {
+      const { connectRemote } = await import("../adapters/sdk/remote.ts");
+      const app = connectRemote({ apiUrl: plan.apiUrl, apiKey: plan.apiKey, timeoutMs: timeoutMsOf(env) });
+      return { app, close: () => Promise.resolve() };
+    }
     default:
-      throw new LoopsError("CONFIGURATION_ERROR", "Cannot reach a server: this build has no remote client");
+      throw misconfigured(`Cannot connect as a client in the ${plan.kind} role`);
   }
 }
 

@@ -1,0 +1,156 @@
+import { Hono } from "hono";
+import type { LoopsApplication } from "../../core/application.ts";
+import type { CapabilityName } from "../../core/capabilities.ts";
+import type { Access } from "../../core/capability.ts";
+import { invalid, LoopsError, quote } from "../../core/errors.ts";
+import type { RoleStatus } from "../../core/roles/status.ts";
+import { callWithLegacyInput, expandLegacyQuery } from "../legacy/http.ts";
+import { readInput, takePathValues } from "./input.ts";
+import { openApiDocument } from "./openapi.ts";
+import { IDEMPOTENCY_HEADER, PATH_PARAMETER } from "./protocol.ts";
+import { rateLimiter } from "./rate_limit.ts";
+import { requestIdOf, respond, respondWithError } from "./respond.ts";
+import { loadRoutes, type Route } from "./routes.ts";
+import { type Readiness, SERVICE_ROUTES, type ServiceFacts } from "./service.ts";
+
+const DEFAULT_REQUESTS_PER_SECOND = 5000;
+const MAX_SUBJECT_LENGTH = 200;
+
+/** A request that awaits its permission. Its body has not been read. */
+export interface ApiCall {
+  request: Request;
+  name: CapabilityName | "status";
+  access: Access;
+  requestId: string;
+  /** The path's first parameter, such as a loop's name, as short printable text. */
+  subject?: string;
+}
+
+/** What differs between the roles that serve the API. */
+export interface HttpApiOptions {
+  /** The application that the caller may use, and whose rate it counts against. Throws to refuse. */
+  authenticate(call: ApiCall): Promise<{ app: LoopsApplication; rateKey: string }>;
+  status: RoleStatus;
+  version: string;
+  readiness(): Promise<Readiness>;
+  /** Hears of every response. `name` is a capability, a service route or `unknown`, never the caller's text. */
+  observe?(call: { name: string; status: number; durationMs: number }): void;
+  log(message: string): void;
+  /** Ends long polls at once, with a normal answer. */
+  shutdown?: AbortSignal;
+  /** For each rate key; a burst may hold twice as many. */
+  requestsPerSecond?: number;
+}
+
+/** The key of a request: `x-api-key`, else a bearer token. */
+export function tokenOf({ headers }: Request): string | undefined {
+  return headers.get("x-api-key") || /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+}
+
+function idempotencyKeyOf({ headers }: Request): string | undefined {
+  const key = headers.get(IDEMPOTENCY_HEADER) ?? undefined;
+  if (key === undefined || /^[ -~]{1,255}$/.test(key)) return key;
+  throw invalid(`Invalid ${IDEMPOTENCY_HEADER}: it must be 1-255 printable ASCII characters`);
+}
+
+class Responder {
+  readonly #options: HttpApiOptions;
+  readonly #takeToken: ReturnType<typeof rateLimiter>;
+  readonly #inFlight = new Set<AbortController>();
+
+  constructor(options: HttpApiOptions) {
+    this.#options = options;
+    this.#takeToken = rateLimiter(options.requestsPerSecond ?? DEFAULT_REQUESTS_PER_SECOND);
+    options.shutdown?.addEventListener("abort", () => this.#inFlight.forEach((call) => call.abort()));
+  }
+
+  /** Gives a request its id, turns what `work` throws into an envelope, and reports the outcome. */
+  async answer(name: string, request: Request, work: (requestId: string) => Promise<Response>): Promise<Response> {
+    const startedAt = performance.now();
+    const requestId = requestIdOf(request);
+    const response = await work(requestId).catch((error) => respondWithError(error, requestId, this.#options.log));
+    this.#options.observe?.({ name, status: response.status, durationMs: performance.now() - startedAt });
+    return response;
+  }
+
+  /** Runs `work` for a caller who is allowed in and within their rate. */
+  async admit(call: ApiCall, work: (app: LoopsApplication) => Promise<Response>): Promise<Response> {
+    const { app, rateKey } = await this.#options.authenticate(call);
+    const waitSeconds = Math.ceil(this.#takeToken(rateKey, performance.now()) / 1000);
+    if (waitSeconds === 0) return await work(app);
+    const error = new LoopsError("RATE_LIMITED", `Too many requests with this key: try again in ${waitSeconds}s`);
+    const response = respondWithError(error, call.requestId, this.#options.log);
+    response.headers.set("retry-after", String(waitSeconds));
+    return response;
+  }
+
+  /** Runs the capability behind a route. */
+  call(route: Route, request: Request, segments: Record<string, string>): Promise<Response> {
+    const { name, capability: { access, creates } } = route;
+    return this.answer(name, request, async (requestId) => {
+      const query = new URL(request.url).searchParams;
+      const pathValues = takePathValues(segments, query);
+      const subject = Object.values(pathValues)[0]?.slice(0, MAX_SUBJECT_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, "\uFFFD");
+      return await this.admit({ request, name, access, requestId, subject }, async (app) => {
+        const key = access === "read" ? undefined : idempotencyKeyOf(request);
+        const input = await readInput(route, request, pathValues, expandLegacyQuery(query));
+        const output = await this.#abortably(
+          request,
+          (signal) => callWithLegacyInput(app, name, input, { signal, requestId: key }),
+        );
+        return respond(creates ? 201 : 200, { ok: true, ...output }, requestId);
+      });
+    });
+  }
+
+  /** `AbortSignal.any` would tie every request to the shutdown signal, which lives as long as the process. */
+  async #abortably<T>(request: Request, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const call = new AbortController();
+    if (this.#options.shutdown?.aborted || request.signal.aborted) call.abort();
+    const abort = () => call.abort();
+    request.signal.addEventListener("abort", abort);
+    this.#inFlight.add(call);
+    try {
+      return await work(call.signal);
+    } finally {
+      this.#inFlight.delete(call);
+      request.signal.removeEventListener("abort", abort);
+    }
+  }
+}
+
+/** Every capability over HTTP, with the routes that describe the service. More routes can be added to the result. */
+export async function createHttpApi(options: HttpApiOptions): Promise<Hono> {
+  const hono = new Hono();
+  const responder = new Responder(options);
+  const routes = await loadRoutes();
+  let document: object | undefined;
+  const facts: ServiceFacts = {
+    status: options.status,
+    version: options.version,
+    readiness: () => options.readiness(),
+    document: () => document ??= openApiDocument(routes, options.version),
+  };
+
+  for (const { name, paths, needsKey, answer } of SERVICE_ROUTES) {
+    hono.on("GET", [...paths], ({ req: { raw: request } }) =>
+      responder.answer(name, request, (requestId) => {
+        const work = async () => respond(...await answer(facts), requestId);
+        return needsKey ? responder.admit({ request, name: "status", access: "read", requestId }, work) : work();
+      }));
+  }
+  // The first match wins, and "{" sorts after every character of a fixed segment.
+  for (const route of routes.toSorted((a, b) => a.path < b.path ? -1 : 1)) {
+    const pattern = route.path.replace(PATH_PARAMETER, ":$1");
+    hono.on(route.method, pattern, ({ req }) => responder.call(route, req.raw, req.param()));
+  }
+  hono.notFound(({ req }) => {
+    const error = new LoopsError(
+      "ROUTE_POLICY_MISSING",
+      `The server has no route ${quote(`${req.method} ${req.path}`)}`,
+    );
+    return responder.answer("unknown", req.raw, () => Promise.reject(error));
+  });
+  hono.onError((error, { req }) => responder.answer("unknown", req.raw, () => Promise.reject(error)));
+  return hono;
+}

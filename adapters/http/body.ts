@@ -1,0 +1,66 @@
+import { invalid, LoopsError, messageOf, quote } from "../../core/errors.ts";
+
+/** How deep the objects and arrays of a body may lie. */
+export const MAX_NESTING = 64;
+
+const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
+
+function malformed(cause: string): LoopsError {
+  return new LoopsError("INVALID_JSON", `Cannot read the body as UTF-8 JSON: ${cause}`);
+}
+
+async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+  const tooLarge = () => new LoopsError("BODY_TOO_LARGE", `Cannot take a body of more than ${maxBytes} bytes`);
+  if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
+  const chunks = [];
+  let size = 0;
+  try {
+    // Cancelling the stream could drop the connection before the refusal is sent.
+    for await (const chunk of request.body?.values({ preventCancel: true }) ?? []) {
+      if ((size += chunk.length) > maxBytes) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    throw malformed("it was cut short");
+  }
+  if (size > maxBytes) throw tooLarge();
+  return chunks.length === 1 ? chunks[0]! : await new Blob(chunks).bytes();
+}
+
+/** Looks at the text, because parsing it first would build all that the limit is there to prevent. */
+function checkNesting(json: string): void {
+  let depth = 0;
+  let inString = false;
+  for (let at = 0; at < json.length; at++) {
+    const character = json[at];
+    if (character === '"') inString = !inString;
+    else if (inString) at += character === "\\" ? 1 : 0;
+    else if (character === "}" || character === "]") depth--;
+    else if ((character === "{" || character === "[") && ++depth > MAX_NESTING) {
+      throw new Error(`it is nested more than ${MAX_NESTING} levels deep`);
+    }
+  }
+}
+
+/** The JSON object in a request's body. No body is an empty object. */
+export async function readBody(request: Request, maxBytes: number): Promise<Record<string, unknown>> {
+  const bytes = await readBytes(request, maxBytes);
+  if (bytes.length === 0) return {};
+  const type = request.headers.get("content-type") ?? "";
+  if (!JSON_TYPE.test(type)) {
+    throw new LoopsError("UNSUPPORTED_MEDIA_TYPE", `Cannot take a body of type ${quote(type)}: send application/json`);
+  }
+  let body: unknown;
+  try {
+    const json = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    checkNesting(json);
+    body = JSON.parse(json);
+  } catch (error) {
+    // The parser quotes the text around a fault, which may be a secret.
+    throw malformed(messageOf(error).replace(/, (\.\.\.)?".*/s, ""));
+  }
+  if (typeof body !== "object" || body === null || Array.isArray(body)) {
+    throw invalid("Invalid body: expected an object");
+  }
+  return body as Record<string, unknown>;
+}

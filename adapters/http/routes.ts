@@ -1,0 +1,54 @@
+import * as z from "zod/mini";
+import { CAPABILITY_NAMES, type CapabilityName, loadCapability } from "../../core/capabilities.ts";
+import type { Capability } from "../../core/capability.ts";
+import { PATH_PARAMETER } from "./protocol.ts";
+
+const MIB = 1024 * 1024;
+
+/** The part of JSON Schema that routes and their description rest on. */
+export interface Schema {
+  type?: string | string[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  [keyword: string]: unknown;
+}
+
+/** A capability as HTTP sees it. */
+export interface Route {
+  name: CapabilityName;
+  capability: Capability;
+  method: string;
+  path: string;
+  pathParameters: string[];
+  input: Schema;
+  maxBodyBytes: number;
+}
+
+/** What a zod schema accepts (`input`) or yields (`output`), as JSON Schema. */
+export function jsonSchemaOf(schema: z.ZodMiniType, io: "input" | "output"): Schema {
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: "any" });
+  return rest as Schema;
+}
+
+async function routeOf(name: CapabilityName): Promise<Route> {
+  const capability = await loadCapability(name);
+  const [method, path] = capability.route.split(" ") as [string, string];
+  const carriesOutput = capability.access === "runner" || path === "/v1/receipts";
+  return {
+    name,
+    capability,
+    method,
+    path,
+    pathParameters: [...path.matchAll(PATH_PARAMETER)].map((match) => match[1]!),
+    input: jsonSchemaOf(capability.input(), "input"),
+    maxBodyBytes: (carriesOutput ? 32 : 1) * MIB,
+  };
+}
+
+/** The route of every capability, in the order of the capability table. */
+export function loadRoutes(): Promise<Route[]> {
+  return Promise.all(CAPABILITY_NAMES.map(routeOf));
+}

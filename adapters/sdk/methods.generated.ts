@@ -1,0 +1,74 @@
+// Generated from openapi/loops.json by "deno task openapi". Do not edit.
+import type { Method } from "./types.ts";
+
+/** Every capability as a method. */
+export interface Methods {
+  /** Create a loop */
+  createLoop: Method<"createLoop">;
+  /** List loops by status and next run, or by id from "after" (start with 0) for paging that no change disturbs */
+  listLoops: Method<"listLoops">;
+  /** Count loops */
+  countLoops: Method<"countLoops">;
+  /** Show a loop, by id, name or unique id prefix */
+  getLoop: Method<"getLoop">;
+  /** Change a loop, keeping its id and history; null clears a field and an absent one is kept */
+  updateLoop: Method<"updateLoop">;
+  /** Delete a loop with its runs and their output, stopping those that are running */
+  deleteLoop: Method<"deleteLoop">;
+  /** Rename a loop */
+  renameLoop: Method<"renameLoop">;
+  /** Set, add, remove or clear a loop's labels */
+  labelLoop: Method<"labelLoop">;
+  /** Pause a loop */
+  pauseLoop: Method<"pauseLoop">;
+  /** Resume a loop from now, and close its breaker */
+  resumeLoop: Method<"resumeLoop">;
+  /** End a loop's schedule */
+  stopLoop: Method<"stopLoop">;
+  /** Hide a loop and free its name, keeping its history */
+  archiveLoop: Method<"archiveLoop">;
+  /** Bring an archived loop back as it was */
+  unarchiveLoop: Method<"unarchiveLoop">;
+  /** Say in plain words why a loop did or did not run, and when it will */
+  explainLoop: Method<"explainLoop">;
+  /** List the next slots of a schedule, taking runs to last no time */
+  previewSchedule: Method<"previewSchedule">;
+  /** Run a loop once outside its schedule: queue the run, or execute it and return it finished */
+  runNow: Method<"runNow">;
+  /** Cancel a run, or every unfinished run of a loop; a running one ends once its process tree is gone */
+  cancelRuns: Method<"cancelRuns">;
+  /** List runs, newest first; pass the last id as "before" for the next page */
+  listRuns: Method<"listRuns">;
+  /** Count runs */
+  countRuns: Method<"countRuns">;
+  /** Show a run, or a loop's latest; "waitMs" waits that long for it to end */
+  getRun: Method<"getRun">;
+  /** Read a run's output from "offset" on; "waitMs" waits that long for more. A jump in offsets is dropped output */
+  readOutput: Method<"readOutput">;
+  /** Delete finished runs that are both older than an age and outside the newest few of their loop */
+  pruneHistory: Method<"pruneHistory">;
+  /** Write or replace the receipt of a run */
+  writeReceipt: Method<"writeReceipt">;
+  /** List receipts, newest first */
+  listReceipts: Method<"listReceipts">;
+  /** Show the receipt of a run */
+  getReceipt: Method<"getReceipt">;
+  /** Account for what is due now, once; embedded, also run it in this process and wait for it */
+  tick: Method<"tick">;
+  /** A worker's one call: report progress and results, and claim tasks. Safe to repeat */
+  exchangeWork: Method<"exchangeWork">;
+  /** Wait until an exchange would have something for this worker; claims nothing */
+  awaitWork: Method<"awaitWork">;
+  /** List the caller's unfinished runs with their processes, so that it can clean up after a dead worker */
+  listClaims: Method<"listClaims">;
+  /** Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried */
+  abandonWorker: Method<"abandonWorker">;
+  /** Abandon the runs of workers that are gone: embedded, whose file lock is free; else, whose lease ran out */
+  recoverLeases: Method<"recoverLeases">;
+  /** Say that a runner is online, or leaving; refuses an id, label or claim scope that its key does not grant */
+  announceRunner: Method<"announceRunner">;
+  /** List the runners that have connected, and whether each is online */
+  listRunners: Method<"listRunners">;
+  /** List the tenant's denied requests and changes, newest first; an embedded store has no keys and keeps none */
+  listAudit: Method<"listAudit">;
+}

@@ -1,0 +1,3141 @@
+// Generated from openapi/loops.json by "deno task openapi". Do not edit.
+export interface paths {
+  "/v1/loops": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List loops by status and next run, or by id from "after" (start with 0) for paging that no change disturbs */
+    get: operations["listLoops"];
+    put?: never;
+    /** Create a loop */
+    post: operations["createLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/count": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Count loops */
+    get: operations["countLoops"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a loop, by id, name or unique id prefix */
+    get: operations["getLoop"];
+    put?: never;
+    post?: never;
+    /** Delete a loop with its runs and their output, stopping those that are running */
+    delete: operations["deleteLoop"];
+    options?: never;
+    head?: never;
+    /** Change a loop, keeping its id and history; null clears a field and an absent one is kept */
+    patch: operations["updateLoop"];
+    trace?: never;
+  };
+  "/v1/loops/{id}/rename": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Rename a loop */
+    post: operations["renameLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/labels": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Set, add, remove or clear a loop's labels */
+    post: operations["labelLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/pause": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Pause a loop */
+    post: operations["pauseLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/resume": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Resume a loop from now, and close its breaker */
+    post: operations["resumeLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/stop": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** End a loop's schedule */
+    post: operations["stopLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/archive": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Hide a loop and free its name, keeping its history */
+    post: operations["archiveLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/unarchive": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Bring an archived loop back as it was */
+    post: operations["unarchiveLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/why": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Say in plain words why a loop did or did not run, and when it will */
+    get: operations["explainLoop"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/schedules/preview": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** List the next slots of a schedule, taking runs to last no time */
+    post: operations["previewSchedule"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/run-now": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Run a loop once outside its schedule: queue the run, or execute it and return it finished */
+    post: operations["runNow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/{id}/cancel": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Cancel a run, or every unfinished run of a loop; a running one ends once its process tree is gone */
+    post: operations["cancelRuns"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List runs, newest first; pass the last id as "before" for the next page */
+    get: operations["listRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/count": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Count runs */
+    get: operations["countRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a run, or a loop's latest; "waitMs" waits that long for it to end */
+    get: operations["getRun"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/{id}/output": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Read a run's output from "offset" on; "waitMs" waits that long for more. A jump in offsets is dropped output */
+    get: operations["readOutput"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/history/prune": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Delete finished runs that are both older than an age and outside the newest few of their loop */
+    post: operations["pruneHistory"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/receipts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List receipts, newest first */
+    get: operations["listReceipts"];
+    put?: never;
+    /** Write or replace the receipt of a run */
+    post: operations["writeReceipt"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/receipts/{runId}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the receipt of a run */
+    get: operations["getReceipt"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/tick": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Account for what is due now, once; embedded, also run it in this process and wait for it */
+    post: operations["tick"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/exchange": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** A worker's one call: report progress and results, and claim tasks. Safe to repeat */
+    post: operations["exchangeWork"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/await": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Wait until an exchange would have something for this worker; claims nothing */
+    post: operations["awaitWork"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/claims": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the caller's unfinished runs with their processes, so that it can clean up after a dead worker */
+    get: operations["listClaims"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/abandon": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried */
+    post: operations["abandonWorker"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/leases/recover": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Abandon the runs of workers that are gone: embedded, whose file lock is free; else, whose lease ran out */
+    post: operations["recoverLeases"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runners/announce": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Say that a runner is online, or leaving; refuses an id, label or claim scope that its key does not grant */
+    post: operations["announceRunner"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runners": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the runners that have connected, and whether each is online */
+    get: operations["listRunners"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/audit": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the tenant's denied requests and changes, newest first; an embedded store has no keys and keeps none */
+    get: operations["listAudit"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/health": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Say that the process is alive */
+    get: operations["serviceHealth"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/healthz": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Say that the process is alive */
+    get: operations["serviceHealthz"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/version": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the version and role */
+    get: operations["serviceVersion"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/version": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the version and role */
+    get: operations["serviceV1Version"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/ready": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Say whether the service can take requests, or why not */
+    get: operations["serviceReady"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/readyz": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Say whether the service can take requests, or why not */
+    get: operations["serviceReadyz"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/openapi.json": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show this description of the API */
+    get: operations["serviceOpenapiJson"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/status": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the service's role, and so check a key */
+    get: operations["serviceV1Status"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/status": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the service's role, and so check a key */
+    get: operations["serviceStatus"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the version of the API */
+    get: operations["serviceV1"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+}
+export type webhooks = Record<string, never>;
+export interface components {
+  schemas: {
+    Schedule: {
+      /** @constant */
+      type: "once";
+      at: string;
+    } | {
+      /** @constant */
+      type: "interval";
+      everyMs: number;
+      /**
+       * @default fixed_rate
+       * @enum {string}
+       */
+      anchor: "fixed_rate" | "fixed_delay";
+    } | {
+      /** @constant */
+      type: "cron";
+      expression: string;
+      /** @default UTC */
+      timezone: string;
+    } | {
+      /** @constant */
+      type: "dynamic";
+      /** @default 60000 */
+      minIntervalMs: number;
+    };
+    Preflight: {
+      beforeRun: boolean;
+    };
+    Target: {
+      /** @constant */
+      type: "command";
+      command: string;
+      args?: string[];
+      cwd?: string;
+      shell?: boolean;
+      envFile?: string;
+      path?: string;
+      idleTimeoutMs?: number;
+      preflight?: components["schemas"]["Preflight"];
+      env?: {
+        [key: string]: string;
+      };
+      /** @default 1800000 */
+      timeoutMs: number | null;
+    };
+    Machine: {
+      id: string;
+    };
+    Loop: {
+      id: string;
+      name: string;
+      /** @enum {string} */
+      status: "active" | "paused" | "stopped" | "expired";
+      schedule: components["schemas"]["Schedule"];
+      target: components["schemas"]["Target"];
+      labels: string[];
+      /** @enum {string} */
+      catchUp: "none" | "latest" | "all";
+      catchUpLimit: number;
+      /** @enum {string} */
+      overlap: "skip" | "allow" | "queue" | "replace";
+      maxAttempts: number;
+      retryDelayMs: number;
+      description?: string;
+      leaseMs: number;
+      jitterMs?: number;
+      breaker?: number | "off";
+      expiresAt?: string;
+      expiresAfterRuns?: number;
+      keep?: number;
+      when?: string;
+      runsOn?: string[];
+      machine?: components["schemas"]["Machine"];
+      archivedAt?: string;
+      /** @enum {string} */
+      archivedFromStatus?: "active" | "paused" | "stopped" | "expired";
+      nextRunAt?: string;
+      breakerOpenUntil?: string;
+      latestRunId?: string;
+      /** @enum {string} */
+      latestRunStatus?: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+      lastRunAt?: string;
+      runningCount: number;
+      queuedCount: number;
+      failuresInRow: number;
+      createdAt: string;
+      updatedAt: string;
+    };
+    ScheduleInput: {
+      /** @constant */
+      type: "once";
+      at: string;
+    } | {
+      /** @constant */
+      type: "interval";
+      everyMs: number;
+      /**
+       * @default fixed_rate
+       * @enum {string}
+       */
+      anchor?: "fixed_rate" | "fixed_delay";
+    } | {
+      /** @constant */
+      type: "cron";
+      expression: string;
+      /** @default UTC */
+      timezone?: string;
+    } | {
+      /** @constant */
+      type: "dynamic";
+      /** @default 60000 */
+      minIntervalMs?: number;
+    };
+    TargetInput: {
+      /** @constant */
+      type: "command";
+      command: string;
+      args?: string[];
+      cwd?: string;
+      shell?: boolean;
+      envFile?: string;
+      path?: string;
+      idleTimeoutMs?: number;
+      preflight?: components["schemas"]["Preflight"];
+      env?: {
+        [key: string]: string;
+      };
+      /** @default 1800000 */
+      timeoutMs?: number | null;
+    };
+    MachineInput: {
+      id: string;
+    };
+    UpdateLoopTargetInput: {
+      /** @constant */
+      type?: "command";
+      command?: string;
+      args?: string[] | null;
+      cwd?: string | null;
+      shell?: boolean | null;
+      envFile?: string | null;
+      path?: string | null;
+      idleTimeoutMs?: number | null;
+      preflight?: components["schemas"]["Preflight"] | null;
+      env?: {
+        [key: string]: string | null;
+      } | null;
+      timeoutMs?: number | null;
+    };
+    RecentRun: {
+      id: string;
+      loopId: string;
+      loopName: string;
+      /** @enum {string} */
+      trigger: "schedule" | "manual";
+      scheduledFor: string;
+      attempt: number;
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+      /** @enum {string} */
+      reason?: "overlap" | "missed" | "breaker" | "condition" | "budget" | "quota" | "deferred";
+      slots?: number;
+      lastScheduledFor?: string;
+      readyAt?: string;
+      startedAt?: string;
+      finishedAt?: string;
+      claimedBy?: string;
+      leaseExpiresAt?: string;
+      pid?: number;
+      pgid?: number;
+      exitCode?: number;
+      durationMs?: number;
+      error?: string;
+      stdout?: string;
+      stderr?: string;
+      stdoutBytes?: number;
+      stderrBytes?: number;
+      createdAt: string;
+      updatedAt: string;
+    };
+    LateResult: {
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+      exitCode?: number;
+      error?: string;
+      receivedAt: string;
+    };
+    Chunk: {
+      offset: number;
+      /** @enum {string} */
+      stream: "stdout" | "stderr";
+      base64: string;
+    };
+    History: {
+      dryRun: boolean;
+      cutoff?: string;
+      keepPerLoop?: number;
+      loopRuns: number;
+    };
+    Summary: {
+      text?: string;
+      stdout_bytes: number;
+      stderr_bytes: number;
+      stdout_excerpt?: string;
+      stderr_excerpt?: string;
+      error?: string;
+      duration_ms?: number;
+    };
+    Receipt: {
+      run_id: string;
+      loop_id: string;
+      machine: string | {
+        [key: string]: unknown;
+      };
+      repo: string;
+      task_ids: string[];
+      knowledge_ids: string[];
+      digest_id: string;
+      started_at: string | null;
+      finished_at: string | null;
+      status: string;
+      exit_code: number | null;
+      summary: components["schemas"]["Summary"];
+      evidence_paths: string[];
+      created_at: string;
+      updated_at: string;
+    };
+    SummaryInput: {
+      text?: string;
+      stdout_bytes?: number;
+      stderr_bytes?: number;
+      stdout_excerpt?: string;
+      stderr_excerpt?: string;
+      error?: string;
+      duration_ms?: number;
+    };
+    OriginInput: {
+      machine: string;
+      repo: string;
+    };
+    Task: {
+      runId: string;
+      claimToken: string;
+      loopId: string;
+      loopName: string;
+      scheduledFor: string;
+      attempt: number;
+      /** @enum {string} */
+      lane: "command" | "agent";
+      leaseMs: number;
+      target: components["schemas"]["Target"];
+      when?: string;
+    };
+    WorkerInput: {
+      id: string;
+      name: string;
+      free: {
+        [key: string]: number;
+      };
+      holding: string[];
+      /**
+       * @default fleet
+       * @enum {string}
+       */
+      scope?: "fleet" | "bound" | "reserved";
+      labels?: string[];
+      machineId?: string;
+      schedules?: boolean;
+    };
+    ProcessInput: {
+      pid: number;
+      startTime?: string;
+    };
+    OutputInput: {
+      chunks: components["schemas"]["Chunk"][];
+      stdoutBytes: number;
+      stderrBytes: number;
+    };
+    ResultInput: {
+      /** @enum {string} */
+      ending: "exited" | "timed_out" | "idle" | "aborted" | "not_started";
+      inCondition?: boolean;
+      exitCode?: number;
+      signal?: string;
+      error?: string;
+      durationMs: number;
+      agoMs: number;
+    };
+    ReportInput: {
+      runId: string;
+      claimToken: string;
+      process?: components["schemas"]["ProcessInput"];
+      output?: components["schemas"]["OutputInput"];
+      result?: components["schemas"]["ResultInput"];
+    };
+    Claim: {
+      runId: string;
+      workerId: string;
+      pid?: number;
+      startTime?: string;
+    };
+    Runner: {
+      id: string;
+      hostname: string;
+      labels: string[];
+      /** @enum {string} */
+      claimScope: "fleet" | "bound";
+      capacity: {
+        [key: string]: number;
+      };
+      online: boolean;
+      lastSeenAt: string;
+    };
+    Event: {
+      id: string;
+      at: string;
+      operation: string;
+      /** @enum {string} */
+      decision: "allow" | "deny";
+      denyReason?: string;
+      principalId?: string;
+      keyId?: string;
+      requestId?: string;
+      subject?: string;
+    };
+    ServiceHealth: {
+      /** @constant */
+      status: "ok";
+      /** @constant */
+      service: "loops";
+      authority: string;
+      transport: string;
+      persistence: string;
+      processRole: string;
+      authTenant: string;
+      topology: string;
+      readiness: string;
+      version: string;
+    };
+    ServiceReady: {
+      /** @constant */
+      status: "ready";
+      /** @constant */
+      service: "loops";
+      authority: string;
+      transport: string;
+      persistence: string;
+      processRole: string;
+      authTenant: string;
+      topology: string;
+      readiness: string;
+      version: string;
+    };
+    ServiceNotReady: {
+      /** @constant */
+      status: "not_ready";
+      /** @constant */
+      service: "loops";
+      authority: string;
+      transport: string;
+      persistence: string;
+      processRole: string;
+      authTenant: string;
+      topology: string;
+      readiness: string;
+      version: string;
+      code: string;
+      message: string;
+    };
+    ServiceOpenapi: {
+      [key: string]: unknown;
+    };
+    ServiceStatus: {
+      /** @constant */
+      ok: true;
+      /** @constant */
+      service: "loops";
+      status: {
+        authority: string;
+        transport: string;
+        persistence: string;
+        processRole: string;
+        authTenant: string;
+        topology: string;
+        readiness: string;
+        version: string;
+      };
+    };
+    ServiceIndex: {
+      /** @constant */
+      ok: true;
+      /** @constant */
+      service: "loops-api";
+      /** @constant */
+      version: "v1";
+    };
+  };
+  responses: {
+    /** @description The body is not JSON, or is nested too deep */
+    Malformed: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "invalid_json";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The key is missing or not valid */
+    Unauthenticated: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "missing_token" | "malformed" | "unsupported_version" | "app_mismatch" | "bad_signature" | "not_yet_valid" | "expired" | "unbound_key" | "key_record_mismatch" | "revoked" | "disabled";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The caller may not do this, or there is no such route */
+    Forbidden: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "tenant_suspended" | "principal_suspended" | "membership_suspended" | "wrong_token_kind" | "insufficient_scope" | "insufficient_role" | "route_policy_missing" | "runner_identity_mismatch";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description Something that the request names does not exist */
+    NotFound: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "tenant_not_found" | "key_not_found";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The present state does not allow this */
+    Conflict: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The body is over the operation's limit */
+    TooLarge: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "body_too_large";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The body is not marked as JSON */
+    WrongMediaType: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "unsupported_media_type";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The input breaks a rule, which the message names */
+    Invalid: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "usage_error" | "validation_failed" | "preflight_failed" | "invalid_limit" | "invalid_offset" | "invalid_labels" | "invalid_boolean" | "invalid_object" | "name_required" | "invalid_loop_status" | "invalid_datetime";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The key has made too many requests */
+    Throttled: {
+      headers: {
+        /** @description Seconds until the next request is allowed */
+        "Retry-After"?: number;
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "rate_limited";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The server failed, and logged why under the request's id */
+    Internal: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "internal_error";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+    /** @description The server cannot reach its database */
+    Unavailable: {
+      headers: {
+        [name: string]: unknown;
+      };
+      content: {
+        "application/json": {
+          /** @constant */
+          ok: false;
+          /** @enum {string} */
+          error: "storage_unreachable" | "auth_unavailable" | "audit_unavailable";
+          message: string;
+          requestId: string;
+        };
+      };
+    };
+  };
+  parameters: {
+    /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+    RequestId: string;
+    /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+    IdempotencyKey: string;
+    /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+    IdInQuery: string;
+    /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
+    RunIdInQuery: string;
+  };
+  requestBodies: never;
+  headers: never;
+  pathItems: never;
+}
+export type $defs = Record<string, never>;
+export interface operations {
+  listLoops: {
+    parameters: {
+      query?: {
+        status?: "active" | "paused" | "stopped" | "expired";
+        labels?: string[];
+        includeArchived?: boolean;
+        archived?: boolean;
+        name?: string;
+        after?: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loops: components["schemas"]["Loop"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  createLoop: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+          schedule: components["schemas"]["ScheduleInput"];
+          target: components["schemas"]["TargetInput"];
+          labels?: string[];
+          /** @enum {string} */
+          catchUp?: "none" | "latest" | "all";
+          catchUpLimit?: number;
+          /** @enum {string} */
+          overlap?: "skip" | "allow" | "queue" | "replace";
+          maxAttempts?: number;
+          retryDelayMs?: number;
+          description?: string;
+          leaseMs?: number;
+          jitterMs?: number;
+          breaker?: number | "off";
+          expiresAt?: string;
+          expiresAfterRuns?: number;
+          keep?: number;
+          when?: string;
+          runsOn?: string[];
+          machine?: components["schemas"]["MachineInput"];
+          preflight?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  countLoops: {
+    parameters: {
+      query?: {
+        status?: "active" | "paused" | "stopped" | "expired";
+        labels?: string[];
+        includeArchived?: boolean;
+        archived?: boolean;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            count: number;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  deleteLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            deleted: boolean;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  updateLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          name?: string;
+          /** @enum {string} */
+          status?: "active" | "paused" | "stopped" | "expired";
+          schedule?: components["schemas"]["ScheduleInput"];
+          target?: components["schemas"]["UpdateLoopTargetInput"];
+          labels?: string[];
+          /** @enum {string} */
+          catchUp?: "none" | "latest" | "all";
+          catchUpLimit?: number;
+          /** @enum {string} */
+          overlap?: "skip" | "allow" | "queue" | "replace";
+          maxAttempts?: number;
+          retryDelayMs?: number;
+          description?: string | null;
+          leaseMs?: number | null;
+          jitterMs?: number | null;
+          breaker?: (number | "off") | null;
+          expiresAt?: string | null;
+          expiresAfterRuns?: number | null;
+          keep?: number | null;
+          when?: string | null;
+          runsOn?: string[] | null;
+          machine?: components["schemas"]["MachineInput"] | null;
+          preflight?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  renameLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  labelLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          mode: "set" | "add" | "remove" | "clear";
+          /** @default [] */
+          labels?: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  pauseLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  resumeLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  stopLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  archiveLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  unarchiveLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  explainLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+            schedule: string;
+            reasons: string[];
+            nextRunAt?: string;
+            recentRuns: components["schemas"]["RecentRun"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  previewSchedule: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          schedule: components["schemas"]["ScheduleInput"];
+          from?: string;
+          /** @default 5 */
+          count?: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            slots: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  runNow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          mode: "schedule" | "execute";
+          /** @default true */
+          wait?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            run: components["schemas"]["RecentRun"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  cancelRuns: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          reason?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runs: components["schemas"]["RecentRun"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listRuns: {
+    parameters: {
+      query?: {
+        loopId?: string;
+        status?: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+        labels?: string[];
+        before?: string;
+        showOutput?: boolean;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runs: components["schemas"]["RecentRun"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  countRuns: {
+    parameters: {
+      query?: {
+        loopId?: string;
+        status?: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+        labels?: string[];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            count: number;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getRun: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        showOutput?: boolean;
+        waitMs?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            run: components["schemas"]["RecentRun"];
+            lateResult?: components["schemas"]["LateResult"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  readOutput: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        offset?: number;
+        waitMs?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            run: components["schemas"]["RecentRun"];
+            chunks: components["schemas"]["Chunk"][];
+            nextOffset: number;
+            complete: boolean;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  pruneHistory: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          maxAgeDays?: number;
+          keepPerLoop?: number;
+          /** @default false */
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            history: components["schemas"]["History"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listReceipts: {
+    parameters: {
+      query?: {
+        loopId?: string;
+        repo?: string;
+        taskId?: string;
+        knowledgeId?: string;
+        status?: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            receipts: components["schemas"]["Receipt"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  writeReceipt: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          run_id: string;
+          loop_id?: string;
+          machine?: string | {
+            [key: string]: (string | number | boolean | null) | (string | number | boolean | null)[];
+          };
+          repo?: string;
+          task_ids?: string[];
+          knowledge_ids?: string[];
+          digest_id?: string;
+          started_at?: string | null;
+          finished_at?: string | null;
+          status?: string;
+          exit_code?: number | null;
+          summary?: (string | components["schemas"]["SummaryInput"]) | null;
+          evidence_paths?: string[];
+          stdout?: string;
+          stderr?: string;
+          error?: string;
+          duration_ms?: number;
+          origin?: components["schemas"]["OriginInput"];
+        };
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            receipt: components["schemas"]["Receipt"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getReceipt: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
+        runId?: components["parameters"]["RunIdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        runId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            receipt: components["schemas"]["Receipt"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  tick: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            claimed: components["schemas"]["RecentRun"][];
+            completed: components["schemas"]["RecentRun"][];
+            skipped: components["schemas"]["RecentRun"][];
+            recovered: components["schemas"]["RecentRun"][];
+            expired: components["schemas"]["Loop"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  exchangeWork: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          worker: components["schemas"]["WorkerInput"];
+          /** @default [] */
+          reports?: components["schemas"]["ReportInput"][];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            tasks: components["schemas"]["Task"][];
+            answers: ("accepted" | "stale_claim" | "run_not_running" | "retry")[];
+            stop: string[];
+            reserved: number;
+            skipped: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  awaitWork: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          worker: components["schemas"]["WorkerInput"];
+          waitMs: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            ready: boolean;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listClaims: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            claims: components["schemas"]["Claim"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  abandonWorker: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          workerId: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            abandoned: components["schemas"]["RecentRun"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  recoverLeases: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            abandoned: components["schemas"]["RecentRun"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  announceRunner: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          runnerId: string;
+          hostname: string;
+          capacity: {
+            [key: string]: number;
+          };
+          labels?: string[];
+          /** @enum {string} */
+          claimScope?: "fleet" | "bound";
+          leaving?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runner: components["schemas"]["Runner"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listRunners: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runners: components["schemas"]["Runner"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listAudit: {
+    parameters: {
+      query?: {
+        decision?: "allow" | "deny";
+        before?: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            events: components["schemas"]["Event"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  serviceHealth: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceHealth"];
+        };
+      };
+      403: components["responses"]["Forbidden"];
+      500: components["responses"]["Internal"];
+    };
+  };
+  serviceHealthz: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceHealth"];
+        };
+      };
+      403: components["responses"]["Forbidden"];
+      500: components["responses"]["Internal"];
+    };
+  };
+  serviceVersion: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceHealth"];
+        };
+      };
+      403: components["responses"]["Forbidden"];
+      500: components["responses"]["Internal"];
+    };
+  };
+  serviceV1Version: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceHealth"];
+        };
+      };
+      403: components["responses"]["Forbidden"];
+      500: components["responses"]["Internal"];
+    };
+  };
+  serviceReady: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceReady"];
+        };
+      };
+      403: components["responses"]["Forbidden"];
+      500: components["responses"]["Internal"];
+      /** @description Not ready */
+      503: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceNotReady"];
+        };
+      };
+    };
+  };
+  serviceReadyz: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceReady"];
+        };
+      };
+      403: components["responses"]["Forbidden"];
+      500: components["responses"]["Internal"];
+      /** @description Not ready */
+      503: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceNotReady"];
+        };
+      };
+    };
+  };
+  serviceOpenapiJson: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceOpenapi"];
+        };
+      };
+      403: components["responses"]["Forbidden"];
+      500: components["responses"]["Internal"];
+    };
+  };
+  serviceV1Status: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceStatus"];
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  serviceStatus: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceStatus"];
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  serviceV1: {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": components["schemas"]["ServiceIndex"];
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+}
