@@ -1,0 +1,91 @@
+import type { SqlDriver, Statement, WritePlan } from "../driver.ts";
+import { assume, type Pool, rowsOf, sqlState, type Step } from "./pool.ts";
+import { stepOf } from "./statements.ts";
+import { Transaction } from "./transaction.ts";
+import type { Wakeups } from "./wakeups.ts";
+
+const BROKEN_KEY = ["23505", "23503"];
+const DEADLOCK = "40P01";
+const MAX_DEADLOCKS = 5;
+
+/** For whom a request acts. */
+export interface TenantContext {
+  tenantId: string;
+  principalId: string;
+  requestId: string;
+}
+
+const SET_CONTEXT = [
+  assume("runtime")[0],
+  ...["tenant_id", "principal_id", "request_id"].flatMap((name, index) =>
+    ["open_loops", "loops"].map((prefix) => `set_config('${prefix}.${name}', $${index + 1}, true)`)
+  ),
+].join(", ");
+
+/** The step that confines the rest of its transaction to one tenant. */
+export function contextStep({ tenantId, principalId, requestId }: TenantContext): Step {
+  return [SET_CONTEXT, [tenantId, principalId, requestId]];
+}
+
+/** Row-level security does the filtering by tenant, so the shared SQL runs as it is. */
+export function postgresDriver(pool: Pool, wakeups: Wakeups, tenant: TenantContext): SqlDriver {
+  const context = contextStep(tenant);
+
+  async function transactIn<Row>(
+    transaction: Transaction,
+    reads: Statement[],
+    plan: (results: Row[][]) => WritePlan,
+  ): Promise<boolean> {
+    for (let deadlocks = 0;; deadlocks++) {
+      try {
+        const { writes, topics } = plan(await transaction.send<Row>(reads.map(stepOf)));
+        await transaction.commit([...writes.map(stepOf), ...wakeups.announce(tenant.tenantId, topics)]);
+        wakeups.ring(tenant.tenantId, topics);
+        return true;
+      } catch (error) {
+        await transaction.rollback();
+        if (BROKEN_KEY.includes(sqlState(error)!)) return false;
+        if (sqlState(error) !== DEADLOCK || deadlocks === MAX_DEADLOCKS) throw error;
+      }
+    }
+  }
+
+  async function reserving<T>(work: (driver: SqlDriver) => Promise<T>, deadlocks = 0): Promise<T> {
+    const transaction = new Transaction(pool, context);
+    let holding = true;
+    let wrote = false;
+    const held: SqlDriver = {
+      ...driver,
+      query: async <Row>(sql: string, params: Statement["params"]) =>
+        holding ? (await transaction.send<Row>([stepOf({ sql, params })]))[0]! : driver.query<Row>(sql, params),
+      lock: (table, mode) => `FOR UPDATE OF ${table}${mode === "skip" ? " SKIP LOCKED" : ""}`,
+      transact(reads, plan) {
+        if (!holding) return driver.transact(reads, plan);
+        [holding, wrote] = [false, true];
+        return transactIn(transaction, reads, plan);
+      },
+      reserving: (inner) => inner(held),
+    };
+    try {
+      const result = await work(held).finally(() => holding = false);
+      if (!wrote) await transaction.commit();
+      return result;
+    } catch (error) {
+      if (wrote) throw error;
+      await transaction.rollback();
+      if (sqlState(error) !== DEADLOCK || deadlocks === MAX_DEADLOCKS) throw error;
+      return await reserving(work, deadlocks + 1);
+    }
+  }
+
+  const driver: SqlDriver = {
+    query: (sql, params) => rowsOf(pool, context, stepOf({ sql, params })),
+    // An array that is built first can drive an index scan under row-level security.
+    among: (column, param) => `${column} = ANY (ARRAY(SELECT json_array_elements_text(${param}::text::json)))`,
+    lock: (table, mode) => mode === "commit" ? `FOR UPDATE OF ${table}` : "",
+    transact: (reads, plan) => transactIn(new Transaction(pool, context), reads, plan),
+    reserving: (work) => reserving(work),
+    watch: (topics, listener) => wakeups.watch(tenant.tenantId, topics, listener),
+  };
+  return driver;
+}

@@ -1,0 +1,31 @@
+import { newId } from "../../../core/ids.ts";
+import type { KeyDirectory, KeyRecord } from "../../../core/tenancy/keys.ts";
+import { assume, type Pool, rowsOf, send } from "./pool.ts";
+
+const FIND = `
+  SELECT tenant_id AS "tenantId", principal_id AS "principalId", scopes, roles, token_kind AS "tokenKind",
+    (extract(epoch FROM issued_at) * 1000)::bigint AS "issuedAt",
+    (extract(epoch FROM expires_at) * 1000)::bigint AS "expiresAt",
+    revoked_at IS NOT NULL AS revoked, disabled_at IS NOT NULL AS disabled, labels, claim_scope AS "claimScope",
+    tenant_status AS "tenantStatus", principal_status AS "principalStatus", membership_status AS "membershipStatus"
+  FROM open_loops_authenticate_key($1, $2)`;
+
+const RECORD = "SELECT open_loops_append_auth_audit($1, $2, $3, $4, $5, $6, $7, $8::text::jsonb)";
+
+/** The keys, through the only two functions that the authenticator role may call. */
+export function keyDirectory(pool: Pool): KeyDirectory {
+  const role = assume("authenticator");
+  return {
+    find: async ({ keyId, tokenHash }) => (await rowsOf<KeyRecord>(pool, role, [FIND, [keyId, tokenHash]]))[0],
+    async record({ at, key, operation, requestId, subject, denyReason }) {
+      const decision = denyReason ? "deny" : "allow";
+      const params = [newId(at), key?.keyId, key?.tokenHash, requestId, operation, decision, denyReason];
+      await send(pool, [
+        role,
+        // The change that follows flushes the log past this record, so it cannot outlive the record in a crash.
+        ...denyReason ? [] : [["SELECT set_config('synchronous_commit', 'off', true)"] as const],
+        [RECORD, [...params.map((param) => param ?? null), JSON.stringify({ subject })]],
+      ]);
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import loopsAndRuns from "../../../migrations/postgres/0001_loops_and_runs.sql" with { type: "text" };
+import receipts from "../../../migrations/postgres/0002_receipts.sql" with { type: "text" };
+import requests from "../../../migrations/postgres/0003_requests.sql" with { type: "text" };
+import runners from "../../../migrations/postgres/0004_runners.sql" with { type: "text" };
+import tenantPrepare from "../../../migrations/postgres/0008_tenant_prepare.sql" with { type: "text" };
+import tenantBackfill from "../../../migrations/postgres/0009_tenant_backfill.sql" with { type: "text" };
+import tenantEnforce from "../../../migrations/postgres/0010_tenant_enforce.sql" with { type: "text" };
+import type { Migration } from "../ledger.ts";
+
+/** `migrate` applies the phase `schema`, and a later one only when told to. */
+export type Phase = "schema" | "tenancy";
+
+/** The PostgreSQL schema, in order. A new table goes before `0008_tenant_prepare`, with no tenant of its own. */
+export const POSTGRES_MIGRATIONS: readonly (Migration & { phase: Phase })[] = [
+  { id: "0001_loops_and_runs", sql: loopsAndRuns, phase: "schema" },
+  { id: "0002_receipts", sql: receipts, phase: "schema" },
+  { id: "0003_requests", sql: requests, phase: "schema" },
+  { id: "0004_runners", sql: runners, phase: "schema" },
+  { id: "0008_tenant_prepare", sql: tenantPrepare, phase: "schema" },
+  { id: "0009_tenant_backfill", sql: tenantBackfill, phase: "tenancy" },
+  { id: "0010_tenant_enforce", sql: tenantEnforce, phase: "tenancy" },
+];

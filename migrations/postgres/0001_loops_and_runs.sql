@@ -1,0 +1,55 @@
+-- A record is whole in `body`, as JSON. The other columns copy what indexes and constraints need.
+
+CREATE TABLE loops (
+  id TEXT PRIMARY KEY,
+  version BIGINT NOT NULL,
+  name TEXT NOT NULL,
+  name_scope TEXT NOT NULL,
+  status TEXT NOT NULL,
+  labels TEXT NOT NULL,
+  archived_at BIGINT NOT NULL,
+  next_run_at BIGINT NOT NULL,
+  wake_at BIGINT,
+  body TEXT NOT NULL
+);
+CREATE UNIQUE INDEX loops_by_name ON loops (name, name_scope);
+CREATE INDEX loops_in_order ON loops (archived_at, status, next_run_at, id);
+CREATE INDEX loops_due ON loops (wake_at) WHERE wake_at IS NOT NULL;
+
+CREATE TABLE runs (
+  id TEXT PRIMARY KEY,
+  version BIGINT NOT NULL,
+  loop_id TEXT NOT NULL REFERENCES loops (id) ON DELETE CASCADE,
+  slot_at BIGINT,
+  attempt BIGINT NOT NULL,
+  status TEXT NOT NULL,
+  queue TEXT,
+  ready_at BIGINT,
+  waits TEXT,
+  worker_id TEXT,
+  must_stop BIGINT NOT NULL,
+  lease_expires_at BIGINT,
+  started_at BIGINT,
+  body TEXT NOT NULL
+);
+CREATE UNIQUE INDEX runs_once_per_slot ON runs (loop_id, slot_at, attempt) WHERE slot_at IS NOT NULL;
+CREATE INDEX runs_of_loop ON runs (loop_id, id);
+CREATE INDEX runs_by_status ON runs (status, id) WHERE status <> 'succeeded';
+CREATE INDEX runs_of_loop_by_status ON runs (loop_id, status, id) WHERE status <> 'succeeded';
+CREATE INDEX runs_ready ON runs (queue, ready_at, id) WHERE ready_at IS NOT NULL;
+CREATE INDEX runs_assigned ON runs (worker_id) WHERE worker_id IS NOT NULL;
+
+CREATE TABLE output_chunks (
+  run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+  start_offset BIGINT NOT NULL,
+  end_offset BIGINT NOT NULL,
+  stream TEXT NOT NULL,
+  bytes BYTEA NOT NULL,
+  PRIMARY KEY (run_id, start_offset)
+);
+
+CREATE TABLE late_results (
+  id TEXT PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+  version BIGINT NOT NULL,
+  body TEXT NOT NULL
+);

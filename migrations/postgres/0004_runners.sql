@@ -1,0 +1,5 @@
+CREATE TABLE runners (
+  id TEXT PRIMARY KEY,
+  version BIGINT NOT NULL,
+  body TEXT NOT NULL
+);
