@@ -25,6 +25,8 @@ class Trial {
   readonly owed: number[] = [];
   readonly workers: FakeWorker[];
   nowMs = 0;
+  /** The latest that the clock has shown. */
+  peakMs = 0;
   /** The first minute that has neither been owed nor passed in a pause. */
   nextMinute = 1;
   paused = false;
@@ -33,19 +35,19 @@ class Trial {
     this.workers = [new FakeWorker(s.app, "a"), new FakeWorker(s.app, "b")];
   }
 
-  /** Moves the model up to now, as the scheduler does whenever it looks at the loop. */
-  look(): void {
-    for (; this.nextMinute * MINUTE <= this.nowMs; this.nextMinute++) if (!this.paused) this.owed.push(this.nextMinute);
-  }
-
   step(ms: number): void {
     this.s.clock.set(this.nowMs += ms);
+    this.peakMs = Math.max(this.peakMs, this.nowMs);
   }
 
   async setPaused(paused: boolean): Promise<void> {
     if (paused === this.paused) return;
+    // After a step back, a slot that lies ahead again stays owed only if the scheduler had reached it.
+    const reachedMs = Math.min(this.peakMs, Date.parse((await this.s.loop()).nextRunAt) - START_MS - 1);
     await this.s.app[paused ? "pauseLoop" : "resumeLoop"](JOB);
-    this.look();
+    for (; this.nextMinute * MINUTE <= Math.max(this.nowMs, reachedMs); this.nextMinute++) {
+      if (paused) this.owed.push(this.nextMinute);
+    }
     this.paused = paused;
   }
 }
@@ -72,16 +74,14 @@ const operations = fc.array(
   { minLength: 10, maxLength: 40, size: "max" },
 );
 
-async function assertConsistent({ s, definition }: Trial): Promise<void> {
+async function assertConsistent({ s, definition, peakMs }: Trial): Promise<void> {
   const [loop, runs] = [await s.loop(), await s.runs()];
   const count = (status: string) => runs.filter((run) => run.status === status).length;
   assert.deepEqual([loop.runningCount, loop.queuedCount], [count("running"), count("queued")]);
   assert.ok(definition.overlap === "allow" || loop.runningCount <= 1, "two runs overlap");
   for (const run of runs) {
     assert.ok(run.attempt <= definition.maxAttempts);
-    if (run.trigger === "schedule" && run.attempt === 1) {
-      assert.ok(!(run.startedAt < run.scheduledFor), "a run began early");
-    }
+    assert.ok(Date.parse(run.lastScheduledFor ?? run.scheduledFor) <= START_MS + peakMs, "a slot came early");
   }
 }
 
