@@ -1,5 +1,7 @@
 import type { Schema } from "./routes.ts";
 
+const REFERENCE = "#/components/schemas/";
+
 /** `listLoops` as `ListLoops`, and `task_ids` as `TaskIds`. */
 export function pascalCase(name: string): string {
   return name.replace(/(?:^|[\W_]+)(\w)/g, (_, letter: string) => letter.toUpperCase());
@@ -7,40 +9,58 @@ export function pascalCase(name: string): string {
 
 const singular = (name: string) => name.replace(/ies$/, "y").replace(/(?<![su])s$/, "");
 
-/** Names the shapes inside schemas after the field that holds them, so that each is written once. */
-export class Components {
-  readonly schemas: Record<string, Schema> = {};
-  readonly #names = new Map<string, string>();
+interface Shape {
+  schema: Schema;
+  /** Shared by every user, and filled in once all of them are known. */
+  reference: { $ref: string };
+  /** What each user would call it. */
+  votes: string[];
+  /** Goes in front of the name if another shape has it. */
+  owner: string;
+}
 
-  /** `schema` with references in place of its inner shapes. Their names end in `suffix`, and on a clash start with `owner`. */
+/** Names the shapes inside schemas after the fields that hold them, so that each is written once. */
+export class Components {
+  readonly #shapes = new Map<string, Shape>();
+  readonly #definitions: Record<string, Schema> = {};
+
+  /** `schema` with references in place of its inner shapes, whose names end in `suffix`. */
   lift(schema: Schema, owner: string, suffix = ""): Schema {
     // A recursive schema refers to its own definitions, which must move with it.
-    const moved = JSON.stringify(schema).replaceAll(
-      '"$ref":"#/$defs/',
-      `"$ref":"#/components/schemas/${owner}${suffix}`,
-    );
+    const moved = JSON.stringify(schema).replaceAll('"$ref":"#/$defs/', `"$ref":"${REFERENCE}${owner}${suffix}`);
     const { $defs = {}, ...rest }: Schema & { $defs?: Record<string, Schema> } = JSON.parse(moved);
-    for (const [name, definition] of Object.entries($defs)) this.schemas[owner + suffix + name] = definition;
+    for (const [name, definition] of Object.entries($defs)) this.#definitions[owner + suffix + name] = definition;
     return this.#inside(rest, "", owner, suffix);
   }
 
-  /** A reference to `schema`, under the name that it already has or else the first free one. */
-  name(schema: Schema, ...candidates: [string, ...string[]]): Schema {
+  /** A reference to `schema`, with a vote for its name. */
+  refer(schema: Schema, name: string, owner = ""): Schema {
     const text = JSON.stringify(schema);
-    let name = this.#names.get(text) ?? candidates.find((candidate) => !(candidate in this.schemas));
-    for (let count = 2; name === undefined; count++) {
-      if (!(candidates[0] + count in this.schemas)) name = candidates[0] + count;
+    const shape = this.#shapes.get(text) ?? { schema, reference: { $ref: `${this.#shapes.size}` }, votes: [], owner };
+    this.#shapes.set(text, shape);
+    shape.votes.push(name);
+    return shape.reference;
+  }
+
+  /** Settles the names and returns the shapes. The most used shape chooses first, and takes its commonest name. */
+  finish(): Record<string, Schema> {
+    const named = { ...this.#definitions };
+    const shapes = [...this.#shapes.values()].sort((a, b) => b.votes.length - a.votes.length);
+    for (const { schema, reference, votes, owner } of shapes) {
+      const wanted = [...Map.groupBy(votes, (vote) => vote).values()].sort((a, b) => b.length - a.length)[0]![0]!;
+      let name = wanted in named ? owner + wanted : wanted;
+      for (let count = 2; name in named; count++) name = owner + wanted + count;
+      named[name] = schema;
+      reference.$ref = REFERENCE + name;
     }
-    this.#names.set(text, name);
-    this.schemas[name] = schema;
-    return { $ref: `#/components/schemas/${name}` };
+    return Object.fromEntries(Object.entries(named).sort(([a], [b]) => a < b ? -1 : 1));
   }
 
   #inside(schema: Schema, field: string, owner: string, suffix: string): Schema {
     const { properties, items, anyOf, oneOf } = schema;
     const lifted = (inner: Schema, name: string, parent: string) => {
       const result = this.#inside(inner, name, parent, suffix);
-      return inner.properties || inner.oneOf ? this.name(result, name + suffix, parent + name + suffix) : result;
+      return inner.properties || inner.oneOf ? this.refer(result, name + suffix, parent) : result;
     };
     const fields = Object.entries(properties ?? {})
       .map(([key, inner]) => [key, lifted(inner, pascalCase(key), field || owner)]);

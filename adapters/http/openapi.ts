@@ -73,7 +73,7 @@ function servicePaths(components: Components): [string, object][] {
   return SERVICE_ROUTES.flatMap(({ name, summary, paths, needsKey, schemas }) => {
     const answers = Object.entries(schemas()).map(([status, schema]) => {
       const ok = status === "200";
-      const named = components.name(jsonSchemaOf(schema, "output"), `Service${ok ? "" : "Not"}${pascalCase(name)}`);
+      const named = components.refer(jsonSchemaOf(schema, "output"), `Service${ok ? "" : "Not"}${pascalCase(name)}`);
       return [status, { description: ok ? "Done" : "Not ready", content: json(named) }];
     });
     const responses = {
@@ -130,7 +130,7 @@ export function openApiDocument(routes: readonly Route[], version: string): obje
       },
       parameters: sharedParameters(routes),
       responses: failureResponses(),
-      schemas: components.schemas,
+      schemas: components.finish(),
     },
   };
 }

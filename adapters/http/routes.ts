@@ -27,9 +27,22 @@ export interface Route {
   maxBodyBytes: number;
 }
 
+/** A record with a fixed set of keys is an object, which generators and linters understand better. */
+function spellOutKeys(schema: Schema): void {
+  const keys = (schema.propertyNames as { enum?: string[] } | undefined)?.enum;
+  if (!keys) return;
+  schema.properties = Object.fromEntries(keys.map((key) => [key, schema.additionalProperties as Schema]));
+  schema.additionalProperties = false;
+  delete schema.propertyNames;
+}
+
 /** What a zod schema accepts (`input`) or yields (`output`), as JSON Schema. */
 export function jsonSchemaOf(schema: z.ZodMiniType, io: "input" | "output"): Schema {
-  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, { io, unrepresentable: "any" });
+  const { $schema: _dialect, ...rest } = z.toJSONSchema(schema, {
+    io,
+    unrepresentable: "any",
+    override: ({ jsonSchema }) => spellOutKeys(jsonSchema as Schema),
+  });
   return rest as Schema;
 }
 

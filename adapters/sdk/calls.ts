@@ -1,8 +1,7 @@
-import { isOpen } from "../../core/runs/run.ts";
 import { OPERATIONS } from "./operations.generated.ts";
 import type { OperationName } from "./request.ts";
-import { createTransport, type RemoteOptions, type Send, waitMsOf } from "./transport.ts";
-import type { Input, MethodOptions, Output } from "./types.ts";
+import { createTransport, type Send, waitMsOf } from "./transport.ts";
+import type { Input, MethodOptions, Output, RemoteOptions } from "./types.ts";
 
 /** Short enough for a proxy in front of a server to leave the request alone. */
 const FOLLOW_WAIT_MS = 20_000;
@@ -33,7 +32,7 @@ async function wait(send: Send, name: OperationName, input: object, options?: Me
 /** Creates the run and then follows it by id, so that no lost connection can start it twice. */
 async function execute(send: Send, input: object, options?: MethodOptions): Promise<Output<"runNow">> {
   let { run } = await send("runNow", { ...input, wait: false }, options) as Output<"runNow">;
-  while (isOpen(run) && !options?.signal?.aborted) {
+  while (run.finishedAt === undefined && !options?.signal?.aborted) {
     ({ run } = await wait(send, "getRun", { id: run.id, waitMs: FOLLOW_WAIT_MS }, options) as Output<"getRun">);
   }
   return { run };
@@ -47,4 +46,10 @@ export function remoteCall(remote: RemoteOptions): Call {
     if (name === "runNow" && mode === "execute" && follows === true) return execute(send, input as object, options);
     return waitMsOf(input) > 0 ? wait(send, name, input as object, options) : send(name, input, options);
   };
+}
+
+/** An authority that is open for calls. */
+export interface Backend {
+  call: Call;
+  close?(): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import type { LoopsApplication } from "../../core/application.ts";
 import { methodsOver, remoteCall } from "./calls.ts";
-import type { RemoteOptions } from "./transport.ts";
+import type { RemoteOptions } from "./types.ts";
 
 export type { RemoteOptions };
 

@@ -688,53 +688,46 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
   schemas: {
-    Schedule: {
-      /** @constant */
-      type: "once";
-      at: string;
-    } | {
-      /** @constant */
-      type: "interval";
-      everyMs: number;
-      /**
-       * @default fixed_rate
-       * @enum {string}
-       */
-      anchor: "fixed_rate" | "fixed_delay";
-    } | {
-      /** @constant */
-      type: "cron";
-      expression: string;
-      /** @default UTC */
-      timezone: string;
-    } | {
-      /** @constant */
-      type: "dynamic";
-      /** @default 60000 */
-      minIntervalMs: number;
+    Chunk: {
+      offset: number;
+      /** @enum {string} */
+      stream: "stdout" | "stderr";
+      base64: string;
     };
-    Preflight: {
-      beforeRun: boolean;
+    Claim: {
+      runId: string;
+      workerId: string;
+      pid?: number;
+      startTime?: string;
     };
-    Target: {
-      /** @constant */
-      type: "command";
-      command: string;
-      args?: string[];
-      cwd?: string;
-      shell?: boolean;
-      envFile?: string;
-      path?: string;
-      idleTimeoutMs?: number;
-      preflight?: components["schemas"]["Preflight"];
-      env?: {
-        [key: string]: string;
-      };
-      /** @default 1800000 */
-      timeoutMs: number | null;
-    };
-    Machine: {
+    Event: {
       id: string;
+      at: string;
+      operation: string;
+      /** @enum {string} */
+      decision: "allow" | "deny";
+      denyReason?: string;
+      principalId?: string;
+      keyId?: string;
+      requestId?: string;
+      subject?: string;
+    };
+    FreeInput: {
+      command: number;
+      agent: number;
+    };
+    History: {
+      dryRun: boolean;
+      cutoff?: string;
+      keepPerLoop?: number;
+      loopRuns: number;
+    };
+    LateResult: {
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+      exitCode?: number;
+      error?: string;
+      receivedAt: string;
     };
     Loop: {
       id: string;
@@ -776,68 +769,65 @@ export interface components {
       createdAt: string;
       updatedAt: string;
     };
-    ScheduleInput: {
-      /** @constant */
-      type: "once";
-      at: string;
-    } | {
-      /** @constant */
-      type: "interval";
-      everyMs: number;
-      /**
-       * @default fixed_rate
-       * @enum {string}
-       */
-      anchor?: "fixed_rate" | "fixed_delay";
-    } | {
-      /** @constant */
-      type: "cron";
-      expression: string;
-      /** @default UTC */
-      timezone?: string;
-    } | {
-      /** @constant */
-      type: "dynamic";
-      /** @default 60000 */
-      minIntervalMs?: number;
-    };
-    TargetInput: {
-      /** @constant */
-      type: "command";
-      command: string;
-      args?: string[];
-      cwd?: string;
-      shell?: boolean;
-      envFile?: string;
-      path?: string;
-      idleTimeoutMs?: number;
-      preflight?: components["schemas"]["Preflight"];
-      env?: {
-        [key: string]: string;
-      };
-      /** @default 1800000 */
-      timeoutMs?: number | null;
+    Machine: {
+      id: string;
     };
     MachineInput: {
       id: string;
     };
-    UpdateLoopTargetInput: {
-      /** @constant */
-      type?: "command";
-      command?: string;
-      args?: string[] | null;
-      cwd?: string | null;
-      shell?: boolean | null;
-      envFile?: string | null;
-      path?: string | null;
-      idleTimeoutMs?: number | null;
-      preflight?: components["schemas"]["Preflight"] | null;
-      env?: {
-        [key: string]: string | null;
-      } | null;
-      timeoutMs?: number | null;
+    OriginInput: {
+      machine: string;
+      repo: string;
     };
-    RecentRun: {
+    OutputInput: {
+      chunks: components["schemas"]["Chunk"][];
+      stdoutBytes: number;
+      stderrBytes: number;
+    };
+    Preflight: {
+      beforeRun: boolean;
+    };
+    ProcessInput: {
+      pid: number;
+      startTime?: string;
+    };
+    Receipt: {
+      run_id: string;
+      loop_id: string;
+      machine: string | {
+        [key: string]: unknown;
+      };
+      repo: string;
+      task_ids: string[];
+      knowledge_ids: string[];
+      digest_id: string;
+      started_at: string | null;
+      finished_at: string | null;
+      status: string;
+      exit_code: number | null;
+      summary: components["schemas"]["Summary"];
+      evidence_paths: string[];
+      created_at: string;
+      updated_at: string;
+    };
+    ReportInput: {
+      runId: string;
+      claimToken: string;
+      process?: components["schemas"]["ProcessInput"];
+      output?: components["schemas"]["OutputInput"];
+      result?: components["schemas"]["ResultInput"];
+    };
+    ResultInput: {
+      /** @enum {string} */
+      ending: "exited" | "timed_out" | "idle" | "aborted" | "not_started";
+      inCondition?: boolean;
+      exitCode?: number;
+      signal?: string;
+      error?: string;
+      durationMs: number;
+      agoMs: number;
+    };
+    Run: {
       id: string;
       loopId: string;
       loopName: string;
@@ -868,150 +858,65 @@ export interface components {
       createdAt: string;
       updatedAt: string;
     };
-    LateResult: {
-      /** @enum {string} */
-      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
-      exitCode?: number;
-      error?: string;
-      receivedAt: string;
-    };
-    Chunk: {
-      offset: number;
-      /** @enum {string} */
-      stream: "stdout" | "stderr";
-      base64: string;
-    };
-    History: {
-      dryRun: boolean;
-      cutoff?: string;
-      keepPerLoop?: number;
-      loopRuns: number;
-    };
-    Summary: {
-      text?: string;
-      stdout_bytes: number;
-      stderr_bytes: number;
-      stdout_excerpt?: string;
-      stderr_excerpt?: string;
-      error?: string;
-      duration_ms?: number;
-    };
-    Receipt: {
-      run_id: string;
-      loop_id: string;
-      machine: string | {
-        [key: string]: unknown;
-      };
-      repo: string;
-      task_ids: string[];
-      knowledge_ids: string[];
-      digest_id: string;
-      started_at: string | null;
-      finished_at: string | null;
-      status: string;
-      exit_code: number | null;
-      summary: components["schemas"]["Summary"];
-      evidence_paths: string[];
-      created_at: string;
-      updated_at: string;
-    };
-    SummaryInput: {
-      text?: string;
-      stdout_bytes?: number;
-      stderr_bytes?: number;
-      stdout_excerpt?: string;
-      stderr_excerpt?: string;
-      error?: string;
-      duration_ms?: number;
-    };
-    OriginInput: {
-      machine: string;
-      repo: string;
-    };
-    Task: {
-      runId: string;
-      claimToken: string;
-      loopId: string;
-      loopName: string;
-      scheduledFor: string;
-      attempt: number;
-      /** @enum {string} */
-      lane: "command" | "agent";
-      leaseMs: number;
-      target: components["schemas"]["Target"];
-      when?: string;
-    };
-    WorkerInput: {
-      id: string;
-      name: string;
-      free: {
-        [key: string]: number;
-      };
-      holding: string[];
-      /**
-       * @default fleet
-       * @enum {string}
-       */
-      scope?: "fleet" | "bound" | "reserved";
-      labels?: string[];
-      machineId?: string;
-      schedules?: boolean;
-    };
-    ProcessInput: {
-      pid: number;
-      startTime?: string;
-    };
-    OutputInput: {
-      chunks: components["schemas"]["Chunk"][];
-      stdoutBytes: number;
-      stderrBytes: number;
-    };
-    ResultInput: {
-      /** @enum {string} */
-      ending: "exited" | "timed_out" | "idle" | "aborted" | "not_started";
-      inCondition?: boolean;
-      exitCode?: number;
-      signal?: string;
-      error?: string;
-      durationMs: number;
-      agoMs: number;
-    };
-    ReportInput: {
-      runId: string;
-      claimToken: string;
-      process?: components["schemas"]["ProcessInput"];
-      output?: components["schemas"]["OutputInput"];
-      result?: components["schemas"]["ResultInput"];
-    };
-    Claim: {
-      runId: string;
-      workerId: string;
-      pid?: number;
-      startTime?: string;
-    };
     Runner: {
       id: string;
       hostname: string;
       labels: string[];
       /** @enum {string} */
       claimScope: "fleet" | "bound";
-      capacity: {
-        [key: string]: number;
-      };
+      capacity: components["schemas"]["FreeInput"];
       online: boolean;
       lastSeenAt: string;
     };
-    Event: {
-      id: string;
+    Schedule: {
+      /** @constant */
+      type: "once";
       at: string;
-      operation: string;
-      /** @enum {string} */
-      decision: "allow" | "deny";
-      denyReason?: string;
-      principalId?: string;
-      keyId?: string;
-      requestId?: string;
-      subject?: string;
+    } | {
+      /** @constant */
+      type: "interval";
+      everyMs: number;
+      /**
+       * @default fixed_rate
+       * @enum {string}
+       */
+      anchor: "fixed_rate" | "fixed_delay";
+    } | {
+      /** @constant */
+      type: "cron";
+      expression: string;
+      /** @default UTC */
+      timezone: string;
+    } | {
+      /** @constant */
+      type: "dynamic";
+      /** @default 60000 */
+      minIntervalMs: number;
+    };
+    ScheduleInput: {
+      /** @constant */
+      type: "once";
+      at: string;
+    } | {
+      /** @constant */
+      type: "interval";
+      everyMs: number;
+      /**
+       * @default fixed_rate
+       * @enum {string}
+       */
+      anchor?: "fixed_rate" | "fixed_delay";
+    } | {
+      /** @constant */
+      type: "cron";
+      expression: string;
+      /** @default UTC */
+      timezone?: string;
+    } | {
+      /** @constant */
+      type: "dynamic";
+      /** @default 60000 */
+      minIntervalMs?: number;
     };
     ServiceHealth: {
       /** @constant */
@@ -1027,19 +932,13 @@ export interface components {
       readiness: string;
       version: string;
     };
-    ServiceReady: {
+    ServiceIndex: {
       /** @constant */
-      status: "ready";
+      ok: true;
       /** @constant */
-      service: "loops";
-      authority: string;
-      transport: string;
-      persistence: string;
-      processRole: string;
-      authTenant: string;
-      topology: string;
-      readiness: string;
-      version: string;
+      service: "loops-api";
+      /** @constant */
+      version: "v1";
     };
     ServiceNotReady: {
       /** @constant */
@@ -1060,6 +959,20 @@ export interface components {
     ServiceOpenapi: {
       [key: string]: unknown;
     };
+    ServiceReady: {
+      /** @constant */
+      status: "ready";
+      /** @constant */
+      service: "loops";
+      authority: string;
+      transport: string;
+      persistence: string;
+      processRole: string;
+      authTenant: string;
+      topology: string;
+      readiness: string;
+      version: string;
+    };
     ServiceStatus: {
       /** @constant */
       ok: true;
@@ -1076,13 +989,100 @@ export interface components {
         version: string;
       };
     };
-    ServiceIndex: {
+    Summary: {
+      text?: string;
+      stdout_bytes: number;
+      stderr_bytes: number;
+      stdout_excerpt?: string;
+      stderr_excerpt?: string;
+      error?: string;
+      duration_ms?: number;
+    };
+    SummaryInput: {
+      text?: string;
+      stdout_bytes?: number;
+      stderr_bytes?: number;
+      stdout_excerpt?: string;
+      stderr_excerpt?: string;
+      error?: string;
+      duration_ms?: number;
+    };
+    Target: {
       /** @constant */
-      ok: true;
+      type: "command";
+      command: string;
+      args?: string[];
+      cwd?: string;
+      shell?: boolean;
+      envFile?: string;
+      path?: string;
+      idleTimeoutMs?: number;
+      preflight?: components["schemas"]["Preflight"];
+      env?: {
+        [key: string]: string;
+      };
+      /** @default 1800000 */
+      timeoutMs: number | null;
+    };
+    TargetInput: {
       /** @constant */
-      service: "loops-api";
+      type: "command";
+      command: string;
+      args?: string[];
+      cwd?: string;
+      shell?: boolean;
+      envFile?: string;
+      path?: string;
+      idleTimeoutMs?: number;
+      preflight?: components["schemas"]["Preflight"];
+      env?: {
+        [key: string]: string;
+      };
+      /** @default 1800000 */
+      timeoutMs?: number | null;
+    };
+    Task: {
+      runId: string;
+      claimToken: string;
+      loopId: string;
+      loopName: string;
+      scheduledFor: string;
+      attempt: number;
+      /** @enum {string} */
+      lane: "command" | "agent";
+      leaseMs: number;
+      target: components["schemas"]["Target"];
+      when?: string;
+    };
+    UpdateLoopTargetInput: {
       /** @constant */
-      version: "v1";
+      type?: "command";
+      command?: string;
+      args?: string[] | null;
+      cwd?: string | null;
+      shell?: boolean | null;
+      envFile?: string | null;
+      path?: string | null;
+      idleTimeoutMs?: number | null;
+      preflight?: components["schemas"]["Preflight"] | null;
+      env?: {
+        [key: string]: string | null;
+      } | null;
+      timeoutMs?: number | null;
+    };
+    WorkerInput: {
+      id: string;
+      name: string;
+      free: components["schemas"]["FreeInput"];
+      holding: string[];
+      /**
+       * @default fleet
+       * @enum {string}
+       */
+      scope?: "fleet" | "bound" | "reserved";
+      labels?: string[];
+      machineId?: string;
+      schedules?: boolean;
     };
   };
   responses: {
@@ -1952,7 +1952,7 @@ export interface operations {
             schedule: string;
             reasons: string[];
             nextRunAt?: string;
-            recentRuns: components["schemas"]["RecentRun"][];
+            recentRuns: components["schemas"]["Run"][];
           };
         };
       };
@@ -2052,7 +2052,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            run: components["schemas"]["RecentRun"];
+            run: components["schemas"]["Run"];
           };
         };
       };
@@ -2104,7 +2104,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            runs: components["schemas"]["RecentRun"][];
+            runs: components["schemas"]["Run"][];
           };
         };
       };
@@ -2150,7 +2150,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            runs: components["schemas"]["RecentRun"][];
+            runs: components["schemas"]["Run"][];
           };
         };
       };
@@ -2231,7 +2231,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            run: components["schemas"]["RecentRun"];
+            run: components["schemas"]["Run"];
             lateResult?: components["schemas"]["LateResult"];
           };
         };
@@ -2274,7 +2274,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            run: components["schemas"]["RecentRun"];
+            run: components["schemas"]["Run"];
             chunks: components["schemas"]["Chunk"][];
             nextOffset: number;
             complete: boolean;
@@ -2513,10 +2513,10 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            claimed: components["schemas"]["RecentRun"][];
-            completed: components["schemas"]["RecentRun"][];
-            skipped: components["schemas"]["RecentRun"][];
-            recovered: components["schemas"]["RecentRun"][];
+            claimed: components["schemas"]["Run"][];
+            completed: components["schemas"]["Run"][];
+            skipped: components["schemas"]["Run"][];
+            recovered: components["schemas"]["Run"][];
             expired: components["schemas"]["Loop"][];
           };
         };
@@ -2702,7 +2702,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            abandoned: components["schemas"]["RecentRun"][];
+            abandoned: components["schemas"]["Run"][];
           };
         };
       };
@@ -2742,7 +2742,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            abandoned: components["schemas"]["RecentRun"][];
+            abandoned: components["schemas"]["Run"][];
           };
         };
       };
@@ -2777,9 +2777,7 @@ export interface operations {
         "application/json": {
           runnerId: string;
           hostname: string;
-          capacity: {
-            [key: string]: number;
-          };
+          capacity: components["schemas"]["FreeInput"];
           labels?: string[];
           /** @enum {string} */
           claimScope?: "fleet" | "bound";

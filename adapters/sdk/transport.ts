@@ -4,7 +4,7 @@ import { IDEMPOTENCY_HEADER } from "../http/protocol.ts";
 import { OPERATIONS } from "./operations.generated.ts";
 import { encodeRequest, type OperationName } from "./request.ts";
 import { decodeReply, type Reply, retryAfterMs } from "./response.ts";
-import type { MethodOptions } from "./types.ts";
+import type { MethodOptions, RemoteOptions } from "./types.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 const DEFAULT_RETRIES = 2;
@@ -13,18 +13,6 @@ const FIRST_BACKOFF_MS = 200;
 const MAX_PAUSE_MS = 60_000;
 /** A timer set for longer fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
-
-/** Where a server is, and how patient to be with it. */
-export interface RemoteOptions {
-  /** With or without a final `/v1`. */
-  apiUrl: string;
-  apiKey: string;
-  /** For each try, on top of the call's `waitMs`; 30 s unless given. */
-  timeoutMs?: number;
-  /** Further tries after a failure that may pass; 2 unless given. */
-  retries?: number;
-  fetch?: (url: string, init: RequestInit) => Promise<Response>;
-}
 
 /** Makes one call, with its retries. The signal cuts short a long poll or a pause, never a write on its way. */
 export type Send = (name: OperationName, input: unknown, options?: MethodOptions) => Promise<Record<string, unknown>>;

@@ -29,3 +29,15 @@ export interface MethodOptions {
 export type Method<Name extends keyof operations> = Record<never, never> extends Input<Name>
   ? (input?: Input<Name>, options?: MethodOptions) => Promise<Output<Name>>
   : (input: Input<Name>, options?: MethodOptions) => Promise<Output<Name>>;
+
+/** Where a server is, and how patient to be with it. */
+export interface RemoteOptions {
+  /** With or without a final `/v1`. */
+  apiUrl: string;
+  apiKey: string;
+  /** For each try, on top of the call's `waitMs`; 30 s unless given. */
+  timeoutMs?: number;
+  /** Further tries after a failure that may pass; 2 unless given. */
+  retries?: number;
+  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+}
