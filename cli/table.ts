@@ -1,3 +1,4 @@
+import { API_COMMANDS } from "./api/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
 import { LOOP_COMMANDS } from "./loops/commands.ts";
@@ -11,6 +12,7 @@ export const GROUPS: readonly CommandGroup[] = [
   RUN_COMMANDS,
   RECEIPT_COMMANDS,
   DAEMON_COMMANDS,
+  API_COMMANDS,
   SYSTEM_COMMANDS,
 ];
 
