@@ -4,13 +4,13 @@ import { instantOfReading, offsetSpanAt, parseZone } from "../../core/schedules/
 import type { Fault } from "./provider.ts";
 
 const USAGE_LIMIT =
-  /usage limit|hit your [\w -]{0,30}limit|(?:exhausted|exceeded) your [\w ]{0,20}quota|insufficient_quota|quota exceeded|credit balance is too low/i;
+  /usage limit|hit your [\w -]{0,30}limit|(?:exhausted|exceeded) your [\w ]{0,20}quota|insufficient_quota|(?<!disk )quota exceeded|credit balance is too low/i;
 const WORDING: [FailureClass, RegExp][] = [
-  ["auth", /api.?key|unauthori[sz]ed|unauthenticated|authenticat|not logged in|\/login|auth method/i],
+  ["auth", /api.?key|unauthori[sz]ed|unauthenticated|authenticat|not logged in|\/login|set an auth method/i],
   ["rate_limit", /rate.?limit|too many requests/i],
   [
     "provider_unavailable",
-    /overloaded|high demand|unavailable|internal (?:server )?error|connect|fetch failed|error sending request|timed out/i,
+    /overloaded|high demand|(?:service|temporarily) unavailable|internal (?:server )?error|connect|fetch failed|error sending request|timed out/i,
   ],
 ];
 const MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];

@@ -120,6 +120,7 @@ async function launch(job: AgentJob, cwd: string, prompt: string): Promise<Obser
 async function observe(job: AgentJob, command: AgentCommand): Promise<Observation> {
   const { settings } = job;
   const stream = new EventStream(settings.provider);
+  const log = new EventStream(settings.provider, "stderr");
   const transcript = new Transcript();
   const stopper = new AbortController();
   const decoder = new TextDecoder();
@@ -138,12 +139,15 @@ async function observe(job: AgentJob, command: AgentCommand): Promise<Observatio
       stop ??= reasonToStop(transcript, settings, job.cap);
       if (stop) stopper.abort();
     },
-    onStderr: (bytes) => stderr = (stderr + decoder.decode(bytes, { stream: true })).slice(-STDERR_KEPT_LENGTH),
+    onStderr(bytes) {
+      take(log.push(bytes));
+      stderr = (stderr + decoder.decode(bytes, { stream: true })).slice(-STDERR_KEPT_LENGTH);
+    },
   });
-  take(stream.end());
-  // An agent that finished before the stop reached it keeps its answer.
-  if (transcript.end && !transcript.end.fault) return { process: ownStop(process, stop), transcript, stderr };
-  return { process: ownStop(process, stop), transcript, stderr, stop };
+  take([...stream.end(), ...log.end()]);
+  // An agent that finished before a cap's stop reached it keeps its answer.
+  const finished = transcript.end && !transcript.end.fault && stop?.class !== "refused";
+  return { process: ownStop(process, stop), transcript, stderr, stop: finished ? undefined : stop };
 }
 
 /** To the worker, `aborted` means a cancellation. */

@@ -17,6 +17,8 @@ export type AgentEvent =
   | { kind: "thinking" }
   | { kind: "tool"; name: string; detail: string }
   | { kind: "toolEnd"; error?: string; refused?: boolean }
+  /** A refused call that has no events of its own. */
+  | { kind: "blocked"; error: string }
   /** A call to the model has begun. */
   | { kind: "turn" }
   /** One call's usage. It replaces that of the event before it if both have the same `callId`. */
@@ -42,6 +44,8 @@ export interface Driver {
   command(launch: Launch): { args: string[]; env?: Record<string, string> };
   /** A reader for one stream, which is given each line's JSON. */
   parser(): (line: unknown) => AgentEvent[];
+  /** What a line of standard error says that the events leave out. */
+  parseLog?(line: string): AgentEvent[];
 }
 
 /** A flag with its value, if there is one. */

@@ -11,12 +11,13 @@ export type StreamItem = AgentEvent | { kind: "plain"; text: string } | { kind: 
 /** Turns a provider's output into events. The result does not depend on how the bytes are split. */
 export class EventStream {
   readonly #decoder = new TextDecoder();
-  readonly #parse: (line: unknown) => AgentEvent[];
+  readonly #parse: (line: string) => StreamItem[];
   /** Undefined while the rest of an oversized line is skipped. */
   #line: string | undefined = "";
 
-  constructor(provider: Provider) {
-    this.#parse = DRIVERS[provider].parser();
+  constructor(provider: Provider, source: "stdout" | "stderr" = "stdout") {
+    const { parser, parseLog = () => [] } = DRIVERS[provider];
+    this.#parse = source === "stdout" ? fromJson(parser()) : parseLog;
   }
 
   /** What the lines that these bytes complete say. Keeps no reference to `bytes`. */
@@ -43,13 +44,19 @@ export class EventStream {
     const text = this.#line?.trim();
     this.#line = "";
     if (text === undefined) return [{ kind: "oversized" }];
-    if (!text.startsWith("{")) return text ? [{ kind: "plain", text }] : [];
+    return text ? this.#parse(text) : [];
+  }
+}
+
+function fromJson(parse: (line: unknown) => AgentEvent[]): (text: string) => StreamItem[] {
+  return (text) => {
+    if (!text.startsWith("{")) return [{ kind: "plain", text }];
     let value: unknown;
     try {
       value = JSON.parse(text);
     } catch {
       return [{ kind: "plain", text }];
     }
-    return this.#parse(value);
-  }
+    return parse(value);
+  };
 }

@@ -1,4 +1,5 @@
 import type { Usage } from "../../core/agents/outcome.ts";
+import { classOf } from "./classify.ts";
 import type { AgentEvent, Fault } from "./provider.ts";
 import type { StreamItem } from "./stream.ts";
 
@@ -28,13 +29,16 @@ export class Transcript {
   refusals = 0;
   firstRefusal?: string;
   lastCallRefused = false;
-  /** The retries since the last progress. */
+  /** Whether a call to a tool named `bash` went through. */
+  ranShell = false;
+  /** The latest retries that had the same cause, since the last tool call. */
   retries?: { count: number; fault: Fault; delayMs?: number };
   resetsAt?: number;
   skippedLines = 0;
   lastPlainLine = "";
   #earlierCalls = NO_USAGE;
   #callId?: string;
+  #toolName?: string;
   #textIsOpen = false;
 
   /** Takes in the next item of the stream. */
@@ -47,10 +51,19 @@ export class Transcript {
         this.#textIsOpen = item.delta === true;
         return void (this.answered = true);
       case "thinking":
+        return void (this.answered = true);
       case "tool":
+        this.#toolName = item.name;
+        this.retries = undefined;
         return void (this.answered = true);
       case "toolEnd":
-        return this.#endTool(item);
+        // What the model said before a call announces it, and is not the answer.
+        this.text = "";
+        this.ranShell ||= this.#toolName === "bash" && !item.refused;
+        return this.#countCall(item.refused === true, item.error);
+      case "blocked":
+        this.answered = true;
+        return this.#countCall(true, item.error);
       case "turn":
         this.end = undefined;
         return void this.turns++;
@@ -58,8 +71,10 @@ export class Transcript {
         if (!item.callId || item.callId !== this.#callId) this.#earlierCalls = this.usage ?? NO_USAGE;
         this.#callId = item.callId;
         return void (this.usage = plus(this.#earlierCalls, item.usage));
-      case "retry":
-        return void (this.retries = { ...item, count: (this.retries?.count ?? 0) + 1 });
+      case "retry": {
+        const earlier = this.retries && classOf(this.retries.fault) === classOf(item.fault) ? this.retries.count : 0;
+        return void (this.retries = { ...item, count: earlier + 1 });
+      }
       case "limit":
         return void (this.resetsAt = item.resetsAt);
       case "end":
@@ -73,12 +88,9 @@ export class Transcript {
     }
   }
 
-  #endTool({ error, refused = false }: Extract<AgentEvent, { kind: "toolEnd" }>): void {
+  #countCall(refused: boolean, error: string | undefined): void {
     this.toolCalls++;
     this.lastCallRefused = refused;
-    this.retries = undefined;
-    // What the model said before a call announces it, and is not the answer.
-    this.text = "";
     if (!refused) return;
     this.refusals++;
     this.firstRefusal ??= error?.slice(0, MAX_TEXT_LENGTH);

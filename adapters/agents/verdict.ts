@@ -1,5 +1,6 @@
 import type { Cap, Usage } from "../../core/agents/outcome.ts";
 import { priced } from "../../core/agents/price.ts";
+import { rightsOf } from "../../core/agents/rights.ts";
 import { type AgentSettings, providerFacts } from "../../core/agents/target.ts";
 import { formatDuration, MINUTE_MS } from "../../core/schedules/duration.ts";
 import type { ProcessOutcome } from "../process/run.ts";
@@ -29,6 +30,10 @@ export function overCap(usage: Usage | undefined, { price }: AgentSettings, cap:
 export function reasonToStop(transcript: Transcript, settings: AgentSettings, cap?: Cap): Fault | undefined {
   const { end, usage, turns, retries } = transcript;
   if (end) return undefined;
+  // Whether this fork honours the permissions that it is given has never been checked.
+  if (settings.provider === "aicopilot" && transcript.ranShell && !rightsOf(settings).unconfined) {
+    return { class: "refused", message: "Stopped aicopilot, which ran a command although it was denied a shell" };
+  }
   const excess = overCap(usage, settings, cap);
   if (excess) return { class: "cap_reached", message: excess };
   if (turns > (settings.maxTurns ?? Infinity)) {

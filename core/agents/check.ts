@@ -89,9 +89,10 @@ const allowLists: Rule = (settings) => {
 };
 
 const confinement: Rule = (settings) => {
-  const { permissionMode, sandbox, network } = settings;
+  const { provider, permissionMode, sandbox, network } = settings;
   const rights = rightsOf(settings);
-  if (permissionMode === "plan" && (rights.unconfined || sandbox === "workspace-write")) {
+  const sandboxWrites = sandbox === "workspace-write" || (provider === "claude" && sandbox === "enabled");
+  if (permissionMode === "plan" && (rights.unconfined || sandboxWrites)) {
     return `permissionMode "plan" does not hold with sandbox ${quote(sandbox ?? "")}`;
   }
   if (network !== undefined && rights.sandbox !== "workspace-write") {

@@ -64,7 +64,7 @@ const FACTS: Record<Provider, ProviderFacts> = {
   codex: CODEX,
   codewith: { ...CODEX, program: "codewith", options: [...CODEX.options, "authProfile"] },
   opencode: OPENCODE,
-  aicopilot: { ...OPENCODE, program: "aicopilot" },
+  aicopilot: { ...OPENCODE, program: "aicopilot", options: ["variant", "agent", "addDirs", "maxTurns"] },
   gemini: { ...NO_COST, program: "gemini", options: ["addDirs", "maxTurns", ...LISTS], sandboxes: [] },
   cursor: { ...NO_COST, program: "agent", options: [], sandboxes: ["enabled", "disabled"] },
 };

@@ -58,12 +58,15 @@ const listed = (values: readonly string[]): string => values.map(quote).join(", 
 function describeFiles({ addDirs = [] }: AgentSettings, { writes, sandbox }: Rights): string {
   const places = `its working directory${addDirs.length > 0 ? ` and ${listed(addDirs)}` : ""}`;
   if (!sandbox) return writes ? `It may read and edit files in ${places}.` : `It may read ${places} and edit nothing.`;
-  return `It may read any file that its user can, and edit ${writes ? `files in ${places}` : "nothing"}.`;
+  return `It may read any file that its user can, and edit ${
+    writes ? `temporary files and those in ${places}` : "nothing"
+  }.`;
 }
 
 function describeShell({ provider, permissionMode }: AgentSettings, rights: Rights): string[] {
   const { sandbox, network, commands, writes } = rights;
   if (sandbox) {
+    if (provider === "cursor") return ["It may run any command inside cursor's sandbox."];
     const reach = network ? "with" : "without";
     const commits = sandbox === "workspace-write" ? " It can commit only if .git is an added directory." : "";
     return [`It may run any command inside a sandbox, ${reach} network access.${commits}`];
@@ -93,6 +96,9 @@ export function describeAgent(settings: AgentSettings): string[] {
       `Safety reason: ${quote(safetyReasonOf(settings) ?? "")}.`,
     ]
     : [describeFiles(settings, rights), ...describeShell(settings, rights), describeConfiguration(settings, rights)];
+  if (settings.provider === "aicopilot" && !rights.unconfined) {
+    sentences.push("These limits are untested with aicopilot, so a run is stopped if it does run a command.");
+  }
   if (rights.tools.length > 0) sentences.push(`Its only tools are ${listed(rights.tools)}.`);
   if (agent && !rights.unconfined) sentences.push(`The definition of the agent ${quote(agent)} may grant more.`);
   if (maxTurns) sentences.push(`It is stopped after ${maxTurns} ${maxTurns === 1 ? "turn" : "turns"}.`);

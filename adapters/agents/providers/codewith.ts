@@ -1,8 +1,8 @@
 import { type Driver, flag } from "../provider.ts";
-import { codex, execArguments } from "./codex.ts";
+import { codex, execCommand } from "./codex.ts";
 
 /** A fork of Codex with several sign-ins. */
 export const codewith: Driver = {
-  command: (launch) => ({ args: [...flag("--auth-profile", launch.settings.authProfile), ...execArguments(launch)] }),
-  parser: codex.parser,
+  ...codex,
+  command: (launch) => execCommand(launch, flag("--auth-profile", launch.settings.authProfile), []),
 };

@@ -4,20 +4,38 @@ import { type AgentEvent, type Driver, flag, flags, type Launch } from "../provi
 /** A blocked command and one that merely failed have the same status, and differ only in their output. */
 const BLOCKED = /Read-only file system|Operation not permitted|^bwrap: |sandbox(?:-exec)?:? .*(?:denied|failed)/im;
 
-/** The arguments that codex and its forks share. */
-export function execArguments({ settings, rights }: Launch): string[] {
+/** A command that the sandbox blocks at once has no event, and shows only in this part of the log. */
+const SANDBOX_LOG = "codex_otel.trace_safe[{outcome}]=info";
+
+/** The command of codex or a fork of it, with the arguments that go `before` and `after` the shared ones. */
+export function execCommand(
+  { settings, rights, env }: Launch,
+  before: string[],
+  after: string[],
+): ReturnType<Driver["command"]> {
   const overrides = [
     'approval_policy="never"',
     ...rights.sandbox === "workspace-write" ? [`sandbox_workspace_write.network_access=${rights.network}`] : [],
     ...settings.variant ? [`model_reasoning_effort=${JSON.stringify(settings.variant)}`] : [],
   ];
-  return [
+  const args = [
+    ...before,
     ...["exec", "--json", "--skip-git-repo-check", "--sandbox", rights.sandbox ?? "danger-full-access"],
     ...rights.isolated ? ["--ignore-user-config"] : [],
     ...flags("-c", overrides),
     ...flags("--add-dir", settings.addDirs),
     ...flag("--model", settings.model),
+    ...after,
   ];
+  return { args, env: { RUST_LOG: `${env.RUST_LOG ?? "error"},${SANDBOX_LOG}` } };
+}
+
+function parseLog(line: string): AgentEvent[] {
+  if (/ event\.name="codex\.sandbox_outcome" .* outcome=denied /.test(line) && line.includes("trace_safe")) {
+    return [{ kind: "blocked", error: "The sandbox blocked a command" }];
+  }
+  const rejection = /^\S+ +ERROR codex_core::tools::router: error=(.*rejected.*)/i.exec(line)?.[1];
+  return rejection ? [{ kind: "blocked", error: rejection }] : [];
 }
 
 function toolOf(item: Record<string, unknown>): AgentEvent | undefined {
@@ -74,6 +92,7 @@ function parser(): ReturnType<Driver["parser"]> {
 
 /** OpenAI's Codex. Left alone, it retries an unreachable API for ever. */
 export const codex: Driver = {
-  command: (launch) => ({ args: [...execArguments(launch), "-c", "features.unbounded_connection_retries=false"] }),
+  command: (launch) => execCommand(launch, [], ["-c", "features.unbounded_connection_retries=false"]),
   parser,
+  parseLog,
 };

@@ -5,9 +5,8 @@ const MODES = { default: "auto_edit", auto: "auto_edit", plan: "plan", bypass: "
 const SHELL = "run_shell_command";
 const WEB_TOOLS = ["web_fetch", "google_web_search"];
 const EDIT_TOOLS = ["write_file", "replace"];
-/** Its own ten attempts take four minutes. */
-const DEFAULTS = JSON.stringify({ general: { maxAttempts: 4 } });
-const REFUSALS = ["tool_not_registered", "policy_violation", "path_not_in_workspace", "permission_denied"];
+const REFUSAL =
+  /^(?:tool_not_registered|policy_violation|path_not_in_workspace|invalid_tool_params: Path not in workspace)/;
 
 function rule(decision: string, priority: number, toolName: string[] | string, commandPrefix?: string[]): string {
   const entries = Object.entries({ toolName, commandPrefix, decision, priority }).filter(([, value]) => value);
@@ -24,7 +23,7 @@ function policy({ tools, commands, unconfined, writes }: Launch["rights"]): stri
   ].join("\n");
 }
 
-function command({ settings, rights, env, writeFile }: Launch): ReturnType<Driver["command"]> {
+function command({ settings, rights, writeFile }: Launch): ReturnType<Driver["command"]> {
   const rules = policy(rights);
   const args = [
     ...["--output-format", "stream-json", "--skip-trust"],
@@ -33,8 +32,7 @@ function command({ settings, rights, env, writeFile }: Launch): ReturnType<Drive
     ...flags("--include-directories", settings.addDirs),
     ...flag("--model", settings.model),
   ];
-  const defaults = env.GEMINI_CLI_SYSTEM_DEFAULTS_PATH ?? writeFile("defaults.json", DEFAULTS);
-  return { args, env: { GEMINI_CLI_SYSTEM_DEFAULTS_PATH: defaults } };
+  return { args };
 }
 
 function eventOf(line: Record<string, unknown>): AgentEvent | undefined {
@@ -48,7 +46,11 @@ function eventOf(line: Record<string, unknown>): AgentEvent | undefined {
       return { kind: "tool", name: words(line.tool_name), detail: detailOf(line.parameters) };
     case "tool_result":
       if (line.status !== "error") return { kind: "toolEnd" };
-      return { kind: "toolEnd", error: words(error.message), refused: REFUSALS.includes(words(error.type)) };
+      return {
+        kind: "toolEnd",
+        error: words(error.message),
+        refused: REFUSAL.test(`${words(error.type)}: ${words(error.message)}`),
+      };
     case "result": {
       const { input_tokens, output_tokens, total_tokens } = fields(line.stats);
       const inputTokens = tokens(input_tokens);
@@ -72,5 +74,5 @@ function parser(): ReturnType<Driver["parser"]> {
   };
 }
 
-/** Google's Gemini CLI. */
+/** Google's Gemini CLI. It gives up on its API within four minutes, and only a settings file can shorten that. */
 export const gemini: Driver = { command, parser };

@@ -1,0 +1,3 @@
+import { testNarrowRights } from "../support/real_cases.ts";
+
+testNarrowRights("claude", "Read");
