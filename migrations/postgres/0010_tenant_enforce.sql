@@ -24,6 +24,8 @@ BEGIN
     EXECUTE format(
       'ALTER TABLE %s ALTER tenant_id SET NOT NULL, ALTER tenant_id SET DEFAULT open_loops_current_tenant_id()', name
     );
+    -- One plan serves every tenant, so it must suit the largest and not the average.
+    EXECUTE format('ALTER TABLE %s ALTER tenant_id SET (n_distinct = 1)', name);
     EXECUTE format('GRANT SELECT, INSERT, UPDATE, DELETE ON %s TO open_loops_runtime', name);
   END LOOP;
 
@@ -148,11 +150,27 @@ BEGIN
     OR (SELECT min(created_at) FROM public.requests WHERE tenant_id = t.id) < p_requests_before;
 END $$;
 
+-- Only for a table that has doubled, so the cost stays in proportion to the growth.
+CREATE FUNCTION open_loops_analyze_grown_tables() RETURNS void
+LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+DECLARE
+  name regclass;
+BEGIN
+  FOR name IN
+    SELECT oid FROM pg_class WHERE CASE WHEN relkind = 'r' AND relowner = 'open_loops_owner'::regrole
+      THEN pg_relation_size(oid) / current_setting('block_size')::int > 2 * relpages + 2 END
+  LOOP
+    EXECUTE format('ANALYZE (SKIP_LOCKED) %s', name);
+  END LOOP;
+END $$;
+
 REVOKE ALL ON FUNCTION
   open_loops_current_tenant_id, open_loops_reject_runtime_tenant_update, open_loops_authenticate_key,
-  open_loops_append_auth_audit, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep
+  open_loops_append_auth_audit, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
+  open_loops_analyze_grown_tables
 FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION
-  open_loops_current_tenant_id, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep
+  open_loops_current_tenant_id, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
+  open_loops_analyze_grown_tables
 TO open_loops_runtime;
 GRANT EXECUTE ON FUNCTION open_loops_authenticate_key, open_loops_append_auth_audit TO open_loops_authenticator;

@@ -27,8 +27,15 @@ export function contextStep({ tenantId, principalId, requestId }: TenantContext)
   return [SET_CONTEXT, [tenantId, principalId, requestId]];
 }
 
+/** What the drivers of all requests share. */
+export interface Database {
+  pool: Pool;
+  wakeups: Wakeups;
+  inserted(rows: number): void;
+}
+
 /** Row-level security does the filtering by tenant, so the shared SQL runs as it is. */
-export function postgresDriver(pool: Pool, wakeups: Wakeups, tenant: TenantContext): SqlDriver {
+export function postgresDriver({ pool, wakeups, inserted }: Database, tenant: TenantContext): SqlDriver {
   const context = contextStep(tenant);
 
   async function transactIn<Row>(
@@ -41,6 +48,7 @@ export function postgresDriver(pool: Pool, wakeups: Wakeups, tenant: TenantConte
         const { writes, topics } = plan(await transaction.send<Row>(reads.map(stepOf)));
         await transaction.commit([...writes.map(stepOf), ...wakeups.announce(tenant.tenantId, topics)]);
         wakeups.ring(tenant.tenantId, topics);
+        for (const write of writes) if ("verb" in write && write.verb === "insert") inserted(write.rows.length);
         return true;
       } catch (error) {
         await transaction.rollback();

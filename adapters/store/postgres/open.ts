@@ -9,6 +9,7 @@ import { postgresDriver, type TenantContext } from "./driver.ts";
 import { keyDirectory } from "./keys.ts";
 import { assume, openPool, rowsOf } from "./pool.ts";
 import { findObstacle } from "./readiness.ts";
+import { watchGrowth } from "./statistics.ts";
 import { Wakeups } from "./wakeups.ts";
 
 export type { TenantContext };
@@ -48,8 +49,8 @@ export interface PostgresService {
 const DUE = `SELECT ARRAY(SELECT open_loops_due_tenants($1)) AS "tenantIds", open_loops_next_wake_at($1) AS "nextAt"`;
 const UPKEEP = "SELECT open_loops_tenants_needing_upkeep($1, $2) AS id";
 
-/** Every query has an index made for it. A plan is kept, so one made for a small table must suit a large one. */
-export const PLANNER_SETTINGS = { jit: "off", enable_seqscan: "off", enable_bitmapscan: "off" };
+/** Every query has an index made for it, and reads too few rows to gain from compiling. */
+const PLANNER_SETTINGS = { jit: "off", enable_seqscan: "off", enable_bitmapscan: "off" };
 
 /** Connects, and refuses a login with more than its role's privileges or a schema that is not this build's. */
 export async function openPostgres(options: PostgresOptions): Promise<PostgresService> {
@@ -65,10 +66,11 @@ export async function openPostgres(options: PostgresOptions): Promise<PostgresSe
     throw refusal.error;
   }
   await wakeups.listen();
+  const database = { pool: runtime, wakeups, inserted: watchGrowth(runtime, warn) };
   let inspection: ReturnType<typeof findObstacle> | undefined;
   return {
-    storeFor: (context) => createSqlStore(postgresDriver(runtime, wakeups, context), warn),
-    auditFor: (context) => auditLog(postgresDriver(runtime, wakeups, context)),
+    storeFor: (context) => createSqlStore(postgresDriver(database, context), warn),
+    auditFor: (context) => auditLog(postgresDriver(database, context)),
     keys: limitDenials(keyDirectory(auth), warn),
     async dueTenants(now) {
       const [due] = await rowsOf<{ tenantIds: string[]; nextAt: number | null }>(runtime, assume("runtime"), [DUE, [
