@@ -16,12 +16,16 @@ async function print(answer: Answer, json: boolean): Promise<number> {
 
 async function runCommand({ command, input }: Request & { kind: "run" }): Promise<number> {
   const env = Deno.env.toObject();
+  const { envFile, apiUrl, runnerId } = command.role === "server" || command.role === "runner"
+    ? input as Partial<Record<string, string>>
+    : {} as Record<string, undefined>;
+  if (envFile) Object.assign(env, await (await import("../adapters/process/env_file.ts")).readEnvFile(envFile));
   const plan = resolveRoleWithLegacyMode({
     role: command.role ?? "client",
     authority: atMostOne(input, "embedded", "remote"),
     transport: "cli",
     env,
-    options: { dataDir: input.dataDir },
+    options: { dataDir: input.dataDir, apiUrl, runnerId },
   });
   // Jobs and the daemon run in other directories.
   if ("dataDir" in plan) plan.dataDir = absolutePath(plan.dataDir);

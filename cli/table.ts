@@ -3,7 +3,9 @@ import type { Command, CommandGroup } from "./command.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
 import { LOOP_COMMANDS } from "./loops/commands.ts";
 import { RECEIPT_COMMANDS } from "./receipts/commands.ts";
+import { RUNNER_COMMANDS } from "./runner/commands.ts";
 import { RUN_COMMANDS } from "./runs/commands.ts";
+import { SERVER_COMMANDS } from "./server/commands.ts";
 import { SYSTEM_COMMANDS } from "./system/commands.ts";
 
 /** Every feature area, in the order of the help page. */
@@ -13,6 +15,8 @@ export const GROUPS: readonly CommandGroup[] = [
   RECEIPT_COMMANDS,
   DAEMON_COMMANDS,
   API_COMMANDS,
+  SERVER_COMMANDS,
+  RUNNER_COMMANDS,
   SYSTEM_COMMANDS,
 ];
 

@@ -9,7 +9,7 @@ import type { DAEMON_FLAGS } from "./commands.ts";
 export type DaemonCall<Extra = unknown> = Call<FlagValues<typeof DAEMON_FLAGS> & Extra, "daemon">;
 
 /** A daemon's settings, from its flags or else its variables. */
-export function daemonSettings({ input, env }: DaemonCall) {
+export function daemonSettings({ input, env }: Pick<DaemonCall, "input" | "env">) {
   const options = {
     commandConcurrency: env.LOOPS_DAEMON_COMMAND_CONCURRENCY || undefined,
     agentConcurrency: env.LOOPS_DAEMON_AGENT_CONCURRENCY || undefined,

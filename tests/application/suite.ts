@@ -148,8 +148,9 @@ const DEFINITIONS: Cases = {
 };
 
 /** Registers what every way of reaching the application must give: the same outcomes and the same errors. */
-export function applicationSuite(label: string, factory: ApplicationFactory): void {
+export function applicationSuite(label: string, factory: ApplicationFactory, { except = [] as string[] } = {}): void {
   for (const [name, body] of Object.entries({ ...OUTCOMES, ...DEFINITIONS })) {
+    if (except.includes(name)) continue;
     Deno.test(`${label} application: ${name}`, async () => {
       const opened = await factory();
       try {

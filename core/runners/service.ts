@@ -1,0 +1,34 @@
+import type { Clock, Context, Topic } from "../ports.ts";
+import type { Reachability } from "./reachability.ts";
+
+/** The narrow view across tenants that a server's own work needs. It gives ids only. */
+export interface TenantDirectory {
+  /** The tenants that have a loop due, and the next instant at which any has. */
+  dueTenants(now: number): Promise<{ tenantIds: string[]; nextAt?: number }>;
+  tenantsNeedingUpkeep(now: number, requestsBeforeMs: number): Promise<string[]>;
+  /** Like `Store.watch`, for every tenant. */
+  watchAll(topics: readonly Topic[], listener: () => void): () => void;
+}
+
+/** What the work that a server does unasked may touch. */
+export interface ServiceContext {
+  tenants: TenantDirectory;
+  clock: Clock;
+  reachability: Reachability;
+  contextFor(tenantId: string): Context;
+  warn(message: string): void;
+}
+
+/** Resolves after `ms`, or as soon as one of the signals is aborted. */
+export function rest(clock: Clock, ms: number, ...signals: AbortSignal[]): Promise<void> {
+  if (ms <= 0 || signals.some((signal) => signal.aborted)) return Promise.resolve();
+  return new Promise((resolve) => {
+    const end = (): void => {
+      cancel();
+      for (const signal of signals) signal.removeEventListener("abort", end);
+      resolve();
+    };
+    const cancel = clock.after(ms, end);
+    for (const signal of signals) signal.addEventListener("abort", end);
+  });
+}

@@ -1,0 +1,117 @@
+import assert from "node:assert/strict";
+import { loadRoutes } from "../../adapters/http/routes.ts";
+import { query } from "../support/postgres.ts";
+import { DAILY, sharedDeployment, shell, workerState } from "./deployment.ts";
+import { sampleInputs } from "./samples.ts";
+
+/** In B's records, and never in a request of A's. */
+const MARK = "private-to-b";
+/** Both tenants have a runner of this id, with a worker of this id. */
+const RUNNER = "runner-1";
+
+/** Inputs for the capabilities that refuse all that their schema alone suggests. Each gets one of B's references. */
+const HAND_MADE = {};
+
+const deployment = sharedDeployment();
+
+async function openTenant() {
+  const tenant = await deployment().tenant();
+  const runner = deployment().connect(await tenant.key(RUNNER, "worker"));
+  const call = ({ name, capability }, input) =>
+    (capability.access === "runner" ? runner : tenant.app)[name](input).then(
+      (answer) => ({ status: 200, text: JSON.stringify(answer) }),
+      ({ httpStatus, code, message }) => ({ status: httpStatus, code, text: message }),
+    );
+  return { ...tenant, runner, call };
+}
+
+/** Gives B a finished, a running and a queued run, and whatever each creating capability makes. */
+async function fill({ app, runner, call }, routes) {
+  const { loop } = await app.createLoop({ name: "b-loop", schedule: DAILY, target: shell(MARK), overlap: "allow" });
+  for (let count = 0; count < 3; count++) await app.runNow({ id: loop.id, mode: "schedule" });
+  await runner.announceRunner({ runnerId: RUNNER, hostname: MARK, capacity: { command: 2, agent: 0 } });
+  const { tasks } = await runner.exchangeWork({ worker: workerState(RUNNER, 2) });
+  const [{ runId, claimToken }, running] = tasks;
+  const result = { ending: "not_started", error: MARK, durationMs: 1, agoMs: 0 };
+  const output = { chunks: [{ stream: "stdout", offset: 0, base64: btoa(MARK) }], stdoutBytes: 12, stderrBytes: 0 };
+  const worker = { ...workerState(RUNNER, 0), holding: [running.runId] };
+  await runner.exchangeWork({ worker, reports: [{ runId, claimToken, result, output }] });
+  await app.writeReceipt({ run_id: runId, summary: MARK }, { requestId: "request-1" });
+  for (const route of routes.filter(({ capability }) => capability.creates)) {
+    await call(route, sampleInputs(route.input, { reference: `b-${route.name}`, filler: MARK })[0]);
+  }
+  return running;
+}
+
+/** Every row of a tenant, from each table that the catalog says has tenants. */
+async function rowsOf(tenantId) {
+  const { superuserDsn } = deployment().database;
+  const tables = await query(
+    superuserDsn,
+    `SELECT table_name AS name FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
+     WHERE column_name = 'tenant_id' AND table_type = 'BASE TABLE'`,
+  );
+  const selects = tables.map(({ name }) =>
+    `SELECT jsonb_set(to_jsonb(t), '{table}', '"${name}"')::text AS row FROM ${name} t WHERE tenant_id::text = $1`
+  );
+  const rows = await query(superuserDsn, `${selects.join(" UNION ALL ")} ORDER BY 1`, [tenantId]);
+  return rows.map(({ row }) => JSON.parse(row));
+}
+
+/** The ids, id prefixes and names of the records that the application keeps. */
+function referencesIn(rows) {
+  const records = rows.filter(({ body, table }) => body && table !== "requests");
+  const names = records.map(({ body }) => (typeof body === "string" ? JSON.parse(body) : body).name);
+  return [...new Set([...records.map(({ id }) => id), records[0].id.slice(0, -1), ...names].filter(Boolean))];
+}
+
+Deno.test("no capability lets tenant A see or change tenant B's rows", async (t) => {
+  const routes = await loadRoutes();
+  const [a, b] = [await openTenant(), await openTenant()];
+  const reads = routes.filter(({ method }) => method === "GET");
+  const blindReads = async (tenant) => {
+    const answers = {};
+    for (const route of reads.filter(({ name }) => name !== "listAudit")) {
+      answers[route.name] = await tenant.call(route, sampleInputs(route.input, { reference: "none", filler: "x" })[0]);
+    }
+    return answers;
+  };
+  const whileEmpty = await blindReads(a);
+  const { claimToken } = await fill(b, routes);
+  const known = { claimToken, runnerId: RUNNER };
+
+  await t.step("lists and counts stay as they were", async () => {
+    assert.deepEqual(await blindReads(a), whileEmpty);
+    assert.match(JSON.stringify(await blindReads(b)), new RegExp(MARK), "B itself sees its records");
+  });
+
+  const before = await rowsOf(b.id);
+  const references = referencesIn(before);
+  assert.ok(references.length >= 8, `only ${references} to aim at`);
+  // Reads come first, because a write may store one of B's ids as A's own text.
+  for (const route of [...reads, ...routes.filter((route) => !reads.includes(route))]) {
+    await t.step(route.name, async () => {
+      const inputs = references.flatMap((reference) =>
+        HAND_MADE[route.name]?.(reference) ?? sampleInputs(route.input, { reference, filler: "x", known })
+      );
+      let reached = false;
+      for (const sent of new Set(inputs.map((input) => JSON.stringify(input)))) {
+        const { status, text } = await a.call(route, JSON.parse(sent));
+        assert.ok(status < 500 && status !== 401, `${sent}: ${text}`);
+        reached ||= status !== 422 && status !== 403;
+        const unsent = reads.includes(route) ? references.filter((id) => id !== RUNNER && !sent.includes(id)) : [];
+        for (const secret of [MARK, btoa(MARK), b.id, ...unsent]) assert.ok(!text.includes(secret), `${sent}: ${text}`);
+      }
+      assert.ok(reached, `No sample reached the handler; add ${route.name} to HAND_MADE`);
+      assert.deepEqual(await rowsOf(b.id), before);
+    });
+  }
+
+  await t.step("a request id is not shared", async () => {
+    const { receipt } = await a.app.writeReceipt(
+      { run_id: "own", loop_id: "own", machine: "a", repo: "a", status: "succeeded" },
+      { requestId: "request-1" },
+    );
+    assert.equal(receipt.run_id, "own");
+  });
+});
