@@ -7,6 +7,11 @@ const loopEdits = () => import("./loops/edit.ts");
 const runQueries = () => import("./runs/queries.ts");
 const recovery = () => import("./work/recovery.ts");
 const runners = () => import("./runners/capabilities.ts");
+const workflows = () => import("./workflows/definitions.ts");
+const workflowRuns = () => import("./workflows/runs.ts");
+const workflowActions = () => import("./workflows/actions.ts");
+const goals = () => import("./goals/capabilities.ts");
+const budgets = () => import("./budgets/capabilities.ts");
 const receipts = () => import("./receipts/capabilities.ts");
 
 /** Each capability, with the module that exports it under that name. Modules load on first use. */
@@ -33,6 +38,28 @@ const MODULES = {
   getRun: runQueries,
   readOutput: () => import("./output/read.ts"),
   pruneHistory: () => import("./runs/prune.ts"),
+  validateWorkflow: workflows,
+  createWorkflow: workflows,
+  listWorkflows: workflows,
+  countWorkflows: workflows,
+  getWorkflow: workflows,
+  archiveWorkflow: workflows,
+  runWorkflow: workflowActions,
+  recoverWorkflowRun: workflowActions,
+  decideApproval: workflowActions,
+  listWorkflowRuns: workflowRuns,
+  getWorkflowRun: workflowRuns,
+  listWorkflowSteps: workflowRuns,
+  listWorkflowEvents: workflowRuns,
+  listGoals: goals,
+  getGoal: goals,
+  listPlanNodes: goals,
+  listGoalRuns: goals,
+  getBudget: budgets,
+  setBudget: budgets,
+  releaseHolds: budgets,
+  getUsage: budgets,
+  listParts: runQueries,
   writeReceipt: receipts,
   getReceipt: receipts,
   listReceipts: receipts,

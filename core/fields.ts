@@ -49,3 +49,16 @@ export function compact<T extends object>(object: T): T {
   for (const key in object) if (object[key] !== undefined) result[key] = object[key];
   return result as T;
 }
+
+/** The same fields, each also taking null. */
+export function nullable<Shape extends Record<string, z.ZodMiniType>>(
+  shape: Shape,
+): { [K in keyof Shape]: z.ZodMiniNullable<Shape[K]> } {
+  return Object.fromEntries(Object.entries(shape).map(([key, schema]) => [key, z.nullable(schema)])) as never;
+}
+
+/** `base` with the patch's values, less the fields that the patch sets to null. */
+export function patched<T extends object>(base: T, patch: { [K in keyof T]?: T[K] | null }): T {
+  const merged = Object.entries({ ...base, ...compact(patch) });
+  return Object.fromEntries(merged.filter(([, value]) => value !== null)) as T;
+}

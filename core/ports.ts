@@ -1,3 +1,4 @@
+import type { ChargeQueries } from "./budgets/ledger.ts";
 import type { LoopQueries } from "./loops/queries_port.ts";
 import type { Target } from "./loops/target.ts";
 import type { ReceiptQueries } from "./receipts/receipt.ts";
@@ -5,6 +6,7 @@ import type { Decision, Records, Table } from "./records.ts";
 import type { RunQueries } from "./runs/queries_port.ts";
 import type { AuditLog } from "./tenancy/audit.ts";
 import type { WorkQueries } from "./work/queries_port.ts";
+import type { WorkflowQueries } from "./workflows/queries_port.ts";
 
 /** What a waiter can be woken for: a loop changed, a run can be claimed or must stop, or any run changed. */
 export type Topic = "loops" | "queue" | "runs";
@@ -14,6 +16,8 @@ export interface Store {
   readonly loops: LoopQueries;
   readonly runs: RunQueries;
   readonly work: WorkQueries;
+  readonly workflows: WorkflowQueries;
+  readonly charges: ChargeQueries;
   readonly receipts: ReceiptQueries;
   /** The records that exist among `ids`, in no particular order. */
   get<T extends Table>(table: T, ids: readonly string[]): Promise<Records[T][]>;

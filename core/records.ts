@@ -1,8 +1,10 @@
+import type { Charge, Ledger } from "./budgets/ledger.ts";
 import type { Loop } from "./loops/loop.ts";
 import type { OutputChunk } from "./output/limits.ts";
 import type { StoredReceipt } from "./receipts/receipt.ts";
 import type { Runner } from "./runners/runner.ts";
 import type { LateResult, Run } from "./runs/run.ts";
+import type { Workflow, WorkflowEvent } from "./workflows/workflow.ts";
 
 /** Every record starts at version 1, and each write raises it by one. */
 export interface Versioned {
@@ -20,6 +22,10 @@ export interface AnsweredRequest extends Versioned {
 export interface Records {
   loops: Loop;
   runs: Run;
+  workflows: Workflow;
+  workflowEvents: WorkflowEvent;
+  ledgers: Ledger;
+  charges: Charge;
   lateResults: LateResult;
   receipts: StoredReceipt;
   runners: Runner;

@@ -2,10 +2,12 @@ import type { Store } from "../../core/ports.ts";
 import type { Decision } from "../../core/records.ts";
 import type { SqlDriver } from "./driver.ts";
 import { commitDecisions } from "./plan.ts";
+import { chargeQueries } from "./queries/charges.ts";
 import { loopQueries } from "./queries/loops.ts";
 import { receiptQueries } from "./queries/receipts.ts";
 import { runQueries } from "./queries/runs.ts";
 import { workQueries } from "./queries/work.ts";
+import { workflowQueries } from "./queries/workflows.ts";
 import { Reader } from "./reader.ts";
 import { TABLES } from "./tables.ts";
 
@@ -37,6 +39,8 @@ export function createSqlStore(driver: SqlDriver, warn: (message: string) => voi
     loops: loopQueries(reader),
     runs: runQueries(reader),
     work: workQueries(reader),
+    workflows: workflowQueries(reader),
+    charges: chargeQueries(reader),
     receipts: receiptQueries(reader),
     get(table, ids) {
       if (ids.length === 0) return Promise.resolve([]);

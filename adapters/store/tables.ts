@@ -2,6 +2,7 @@ import { wakeAt } from "../../core/loops/loop.ts";
 import type { Topic } from "../../core/ports.ts";
 import type { Records, Table } from "../../core/records.ts";
 import { isOpen } from "../../core/runs/run.ts";
+import { DAY_MS } from "../../core/schedules/duration.ts";
 import type { Column, SqlValue } from "./driver.ts";
 
 /** A column that copies something out of the record, for indexes and constraints. */
@@ -18,6 +19,9 @@ export interface TableMapping<R> {
   /** Whom a write wakes. Without a record, it was a delete. */
   wakes?(record?: R): Topic[];
 }
+
+/** Money is stored in whole millionths of a dollar, so that its sums are exact. */
+export const MICROS_PER_USD = 1e6;
 
 /** A set of strings as one text, in which `holds` finds a member. */
 export function setText(members: readonly string[]): string {
@@ -36,11 +40,15 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
     keys: [
       { name: "name", type: "text", of: (loop) => loop.name },
       // Unarchived loops share one scope, so the unique key on both columns binds only them.
-      { name: "name_scope", type: "text", of: (loop) => loop.archivedAt === undefined ? "" : loop.id },
+      {
+        name: "name_scope",
+        type: "text",
+        of: (loop) => loop.archivedAt === undefined && !loop.internal ? "" : loop.id,
+      },
       { name: "status", type: "text", of: (loop) => loop.status },
       { name: "labels", type: "text", of: (loop) => setText(loop.labels) },
-      // Zero for "none", because the databases sort NULL at opposite ends.
-      { name: "archived_at", type: "integer", of: (loop) => loop.archivedAt ?? 0 },
+      // Zero for "none", because the databases sort NULL at opposite ends. Internal loops come before both.
+      { name: "archived_at", type: "integer", of: (loop) => loop.internal ? -1 : loop.archivedAt ?? 0 },
       { name: "next_run_at", type: "integer", of: (loop) => loop.nextRunAt ?? 0 },
       { name: "wake_at", type: "integer", of: wakeAt },
     ],
@@ -54,7 +62,7 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
         name: "slot_at",
         type: "integer",
         fixed: true,
-        of: (run) => run.trigger === "schedule" ? run.scheduledFor : null,
+        of: (run) => run.trigger === "schedule" && !run.parents ? run.scheduledFor : null,
       },
       { name: "attempt", type: "integer", fixed: true, of: (run) => run.attempt },
       { name: "status", type: "text", of: (run) => run.status },
@@ -70,12 +78,45 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
       { name: "must_stop", type: "integer", of: (run) => run.stopCause === undefined ? 0 : 1 },
       { name: "lease_expires_at", type: "integer", of: (run) => run.leaseExpiresAt },
       { name: "started_at", type: "integer", of: (run) => run.startedAt },
+      { name: "claimed", type: "integer", of: (run) => run.claimToken === undefined ? 0 : 1 },
+      { name: "depth", type: "integer", fixed: true, of: (run) => run.parents?.length ?? 0 },
+      { name: "parent_id", type: "text", fixed: true, of: (run) => run.parents?.at(-1) },
+      { name: "part_key", type: "text", fixed: true, of: (run) => run.part?.key },
+      { name: "workflow_id", type: "text", of: (run) => run.workflow?.id },
+      { name: "idempotency_key", type: "text", fixed: true, of: (run) => run.workflow?.idempotencyKey },
+      { name: "goal_status", type: "text", of: (run) => run.goal?.status },
     ],
     wakes: (run) => {
       const claimable = run?.status === "queued" && !run.waits;
       const takenAway = run?.stopCause !== undefined || run?.status === "abandoned" || run?.status === "cancelled";
       return claimable || takenAway ? ["queue", "runs"] : ["runs"];
     },
+  },
+  workflows: {
+    name: "workflows",
+    keys: [
+      { name: "name", type: "text", fixed: true, of: ({ definition }) => definition.name },
+      { name: "name_scope", type: "text", of: ({ status, id }) => status === "active" ? "" : id },
+      { name: "status", type: "text", of: ({ status }) => status },
+    ],
+  },
+  workflowEvents: {
+    name: "workflow_events",
+    keys: [{ name: "run_id", type: "text", fixed: true, of: (event) => event.workflowRunId }],
+  },
+  ledgers: { name: "ledgers", keys: [] },
+  charges: {
+    name: "charges",
+    keys: [
+      { name: "day", type: "integer", of: (charge) => Math.floor(charge.createdAt / DAY_MS) },
+      { name: "loop_id", type: "text", of: (charge) => charge.loopId },
+      { name: "loop_name", type: "text", of: (charge) => charge.loopName },
+      { name: "provider", type: "text", of: (charge) => charge.provider },
+      { name: "input_tokens", type: "integer", of: (charge) => charge.inputTokens },
+      { name: "output_tokens", type: "integer", of: (charge) => charge.outputTokens },
+      { name: "cost_micros", type: "integer", of: (charge) => Math.round(charge.costUsd * MICROS_PER_USD) },
+      { name: "estimated", type: "integer", of: (charge) => Number(charge.estimated) },
+    ],
   },
   lateResults: { name: "late_results", keys: [] },
   receipts: {

@@ -1,8 +1,7 @@
 import type { InputOf } from "../../core/capabilities.ts";
 import { invalid } from "../../core/errors.ts";
-import { compact } from "../../core/fields.ts";
+import { compact, patched } from "../../core/fields.ts";
 import { CATCH_UP_POLICIES, OVERLAP_POLICIES } from "../../core/loops/loop.ts";
-import { patched } from "../../core/loops/target.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
 import type { Schedule } from "../../core/schedules/schedule.ts";
 import type { RolePlan } from "../../core/roles/plan.ts";

@@ -1,5 +1,7 @@
 import { decide } from "../decide.ts";
+import { LoopsError } from "../errors.ts";
 import type { Context, Store } from "../ports.ts";
+import type { Run } from "../runs/run.ts";
 import { settle } from "../work/settle.ts";
 import { LoopDraft } from "./draft.ts";
 import { findLoop } from "./find.ts";
@@ -12,7 +14,15 @@ export async function draftWithOpenRuns(store: Store, loop: Loop, now: number): 
   if (Object.values(loop.open).some((count) => count > 0)) {
     for (const run of await store.work.openRuns(loop.id)) draft.include(run);
   }
+  await draft.shared.load(store, [draft]);
   return draft;
+}
+
+/** The same, for the loop that owns a run. */
+export async function draftOfRun(store: Store, run: Run, now: number): Promise<LoopDraft> {
+  const [loop] = await store.get("loops", [run.loopId]);
+  if (!loop) throw new LoopsError("RUN_NOT_FOUND", `Run ${run.id} was deleted`);
+  return draftWithOpenRuns(store, loop, now);
 }
 
 /** Applies a user's change to one loop, and answers with the result. */

@@ -17,8 +17,9 @@ import {
   settingFields,
 } from "./definition.ts";
 import { normalizeLabels } from "./labels.ts";
-import type { Loop } from "./loop.ts";
+import { type Loop, noHistory } from "./loop.ts";
 import { targetSchema } from "./target.ts";
+import { vetLoop } from "./vet.ts";
 import { loopAnswer, loopView } from "./view.ts";
 
 /** A whole loop as callers give it. */
@@ -44,9 +45,7 @@ export function newLoop(input: z.output<ReturnType<typeof definitionSchema>>, no
     expiresAt: input.expiresAt === undefined ? undefined : instantOf(input.expiresAt, now, schedule),
     status: "active",
     nextRunAt: firstSlot(schedule, now),
-    open: { running: 0, inTurn: 0, ready: 0, parked: 0, held: 0, slots: 0 },
-    failuresInRow: 0,
-    successesInRow: 0,
+    ...noHistory(),
     createdAt: now,
     updatedAt: now,
   };
@@ -57,17 +56,17 @@ export function newLoop(input: z.output<ReturnType<typeof definitionSchema>>, no
 }
 
 export const createLoop = capability({
-  summary: "Create a loop",
+  summary: 'Create a loop; "notes" say what its agents may do and how its budgets hold',
   access: "write",
   route: "POST /v1/loops",
   creates: true,
   input: () => z.extend(definitionSchema(), { preflight: z.optional(z.boolean()) }),
-  output: loopAnswer,
+  output: () => z.extend(loopAnswer(), { notes: z.optional(z.array(z.string())) }),
   handler: (context, { preflight = false, ...definition }) =>
     decide(context, async (store, now) => {
       const loop = newLoop(definition, now);
-      await context.host?.checkTarget(loop.target, { program: preflight });
+      const notes = await vetLoop(context, store, loop, { preflight });
       await checkNameFree(store, loop.name);
-      return { changes: [put("loops", loop)], answer: { loop: loopView(loop) } };
+      return { changes: [put("loops", loop)], answer: compact({ loop: loopView(loop), notes }) };
     }),
 });

@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
+import { budgetsSchema, runCapSchema } from "../budgets/budget.ts";
 import { invalid, LoopsError, quote } from "../errors.ts";
 import { duration, integer, iso, list, text } from "../fields.ts";
+import { checkGoal, goalSpecSchema } from "../goals/goal.ts";
 import type { Store } from "../ports.ts";
 import { formatDuration } from "../schedules/duration.ts";
 import type { Schedule } from "../schedules/schedule.ts";
@@ -55,6 +57,9 @@ export const optionalFields = () => ({
   expiresAfterRuns: integer(1, 1_000_000_000),
   keep: integer(1, 1_000_000),
   when: commandLine(),
+  goal: goalSpecSchema(),
+  budgets: budgetsSchema(),
+  runCap: runCapSchema(),
   runsOn: list(text(64, 1), 32),
   machine: z.object({ id: text(200, 1) }),
 });
@@ -76,8 +81,9 @@ export function checkExpiry({ expiresAt, schedule }: LoopDefinition, now: number
 }
 
 /** Refuses settings that do not fit together. */
-export function checkDefinition({ target, jitterMs, schedule }: LoopDefinition): void {
+export function checkDefinition({ target, goal, jitterMs, schedule }: LoopDefinition): void {
   checkTarget(target);
+  if (goal) checkGoal(goal);
   if (jitterMs && jitterMs > shortestGapMs(schedule)) {
     throw invalid(
       `Cannot use a jitter of ${formatDuration(jitterMs)}: slots come as little as ` +

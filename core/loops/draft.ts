@@ -1,6 +1,7 @@
 import { newId } from "../ids.ts";
 import { type Change, type Decision, nextVersion, put } from "../records.ts";
 import { isOpen, type Run } from "../runs/run.ts";
+import { Shared } from "../work/shared.ts";
 import type { Loop } from "./loop.ts";
 
 /** What a new run does not take from its loop. */
@@ -13,12 +14,14 @@ export type NewRun = Pick<Run, "status" | "trigger" | "scheduledFor"> & Partial<
 export class LoopDraft {
   readonly loop: Loop;
   readonly now: number;
+  readonly shared: Shared;
   /** Other writes that belong to the same decision. */
   readonly changes: Change[] = [];
   readonly #known = new Map<string, Run>();
   readonly #changed = new Set<Run>();
 
-  constructor(loop: Loop, now: number) {
+  constructor(loop: Loop, now: number, shared: Shared = new Shared()) {
+    this.shared = shared;
     this.loop = { ...nextVersion(loop), open: { ...loop.open } };
     this.now = now;
   }
@@ -30,9 +33,32 @@ export class LoopDraft {
     return run;
   }
 
-  /** The unfinished runs that the draft knows, oldest first. */
-  openRuns(): Run[] {
-    return [...this.#known.values()].filter(isOpen).sort((a, b) => a.id < b.id ? -1 : 1);
+  /** The unfinished runs that the draft knows, oldest first; with `parts`, also those inside workflows and goals. */
+  openRuns({ parts = false } = {}): Run[] {
+    const runs = [...this.#known.values()].filter((run) => isOpen(run) && (parts || !run.parents));
+    return runs.sort((a, b) => a.id < b.id ? -1 : 1);
+  }
+
+  /** The ids of enclosing runs that the draft still has to be given. */
+  missingAncestors(): string[] {
+    return [...this.#known.values()].flatMap((run) => run.parents ?? []).filter((id) => !this.#known.has(id));
+  }
+
+  /** The runs that a run is a part of, outermost first. */
+  ancestorsOf({ id, parents = [] }: Run): Run[] {
+    return parents.map((parentId) => {
+      const parent = this.#known.get(parentId);
+      if (!parent) throw new Error(`Run ${id} is a part of ${parentId}, which is missing or over`);
+      return parent;
+    });
+  }
+
+  parentOf(run: Run): Run | undefined {
+    return this.ancestorsOf(run).at(-1);
+  }
+
+  rootOf(run: Run): Run {
+    return this.ancestorsOf(run)[0] ?? run;
   }
 
   /** The runs that this draft will write. */
@@ -54,7 +80,7 @@ export class LoopDraft {
       ...fields,
     };
     this.#known.set(run.id, run);
-    loop.latestRun = { id: run.id, status: run.status, at: now };
+    if (!run.parents) loop.latestRun = { id: run.id, status: run.status, at: now };
     this.#count(run, 1);
     this.#changed.add(run);
     return run;
@@ -79,7 +105,7 @@ export class LoopDraft {
   }
 
   #count(run: Run, step: 1 | -1): void {
-    if (!isOpen(run)) return;
+    if (!isOpen(run) || run.parents) return;
     this.loop.open[run.status === "running" ? "running" : run.waits ?? "ready"] += step;
     if (run.inTurn && run.status === "running") this.loop.open.inTurn += step;
     if (run.trigger === "schedule") this.loop.open.slots += step;

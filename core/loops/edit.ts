@@ -1,7 +1,8 @@
 import * as z from "zod/mini";
 import { capability } from "../capability.ts";
-import { reference } from "../fields.ts";
+import { nullable, reference } from "../fields.ts";
 import type { Context, Store } from "../ports.ts";
+import type { Schedule } from "../schedules/schedule.ts";
 import { instantOf, normalizeSchedule, scheduleSchema } from "../schedules/schema.ts";
 import { delayAfterRunMs } from "../schedules/slots.ts";
 import { breakerThreshold } from "../work/breaker.ts";
@@ -22,8 +23,8 @@ import { labelsSchema, normalizeLabels } from "./labels.ts";
 import { setStatus } from "./lifecycle.ts";
 import { LOOP_STATUSES } from "./loop.ts";
 import { restartSchedule, writeOffDueSlots } from "./status.ts";
-import { nullable, patchTarget, targetPatchSchema } from "./target.ts";
-import type { Schedule } from "../schedules/schedule.ts";
+import { patchTarget, targetPatchSchema } from "./target_patch.ts";
+import { vetLoop } from "./vet.ts";
 import { loopAnswer } from "./view.ts";
 
 const patchSchema = () =>
@@ -67,9 +68,11 @@ async function applyPatch(context: Context, store: Store, draft: LoopDraft, patc
     loop.expiresAt = expiresAt === null ? undefined : instantOf(expiresAt, now, loop.schedule);
   }
   if (expiresAt || (schedule && loop.status !== "expired")) checkExpiry(loop, now);
-  if (target) loop.target = patchTarget(loop.target, target);
+  if (target) loop.target = await patchTarget(loop.target, target);
   checkDefinition(loop);
-  if (target || preflight) await context.host?.checkTarget(loop.target, { program: preflight });
+  if (target || preflight || "goal" in settings || settings.budgets || settings.runCap) {
+    await vetLoop(context, store, loop, { preflight });
+  }
   if (settings.name) await checkNameFree(store, loop.name, loop.id);
   if (loop.failuresInRow < breakerThreshold(loop)) loop.tripped = undefined;
   for (const run of draft.openRuns()) {

@@ -9,10 +9,12 @@ const NAMES_CONSIDERED = 2000;
 /** The loop with this id, name or unique id prefix, if there is one. */
 export async function lookUpLoop(store: Store, reference: string): Promise<Loop | undefined> {
   const [byId] = reference.length === 32 ? await store.get("loops", [reference]) : [];
-  if (byId) return byId;
+  if (byId && !byId.internal) return byId;
   let matches = await store.loops.named(reference);
   if (matches[0] && matches[0].archivedAt === undefined) return matches[0];
-  if (matches.length === 0 && isIdPrefix(reference)) matches = await store.loops.withIdPrefix(reference);
+  if (matches.length === 0 && isIdPrefix(reference)) {
+    matches = (await store.loops.withIdPrefix(reference)).filter((loop) => !loop.internal);
+  }
   if (matches.length > 1) {
     const ids = matches.map((loop) => loop.id).join(" and ");
     throw new LoopsError("AMBIGUOUS_NAME", `Cannot tell which loop ${quote(reference)} means: ${ids} both match`);

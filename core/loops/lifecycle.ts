@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
+import { LEDGER_ID } from "../budgets/ledger.ts";
 import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
+import { LoopsError, quote } from "../errors.ts";
 import { reference } from "../fields.ts";
 import type { Store } from "../ports.ts";
 import { remove } from "../records.ts";
@@ -76,9 +78,14 @@ export const deleteLoop = capability({
   async handler(context, { id }) {
     // Once the rows are gone, nothing would lead to the processes that a dead worker left.
     await context.host?.recover();
-    return decide(context, async (store) => ({
-      changes: [remove("loops", await findLoop(store, id))],
-      answer: { deleted: true },
-    }));
+    return decide(context, async (store) => {
+      const loop = await findLoop(store, id);
+      const [ledger] = loop.open.running > 0 ? await store.get("ledgers", [LEDGER_ID]) : [];
+      if (Object.values(ledger?.reservations ?? {}).some(({ loopId }) => loopId === loop.id)) {
+        const cause = "an agent of it is running and has not been charged; cancel it first";
+        throw new LoopsError("LOOP_BUSY", `Cannot delete ${quote(loop.name)}: ${cause}`);
+      }
+      return { changes: [remove("loops", loop)], answer: { deleted: true } };
+    });
   },
 });

@@ -1,3 +1,5 @@
+import type { Payer } from "../budgets/budget.ts";
+import type { GoalSpec } from "../goals/goal.ts";
 import type { Versioned } from "../records.ts";
 import type { RunStatus } from "../runs/run.ts";
 import type { Schedule } from "../schedules/schedule.ts";
@@ -10,12 +12,13 @@ export const OVERLAP_POLICIES = ["skip", "allow", "queue", "replace"] as const;
 export type LoopStatus = typeof LOOP_STATUSES[number];
 
 /** What a user chose for a loop. Instants are epoch milliseconds. */
-export interface LoopDefinition {
+export interface LoopDefinition extends Omit<Payer, "spend"> {
   name: string;
   description?: string;
   labels: string[];
   schedule: Schedule;
   target: Target;
+  goal?: GoalSpec;
   catchUp: typeof CATCH_UP_POLICIES[number];
   catchUpLimit: number;
   overlap: typeof OVERLAP_POLICIES[number];
@@ -48,7 +51,11 @@ export interface OpenRuns {
 }
 
 /** A loop as stored. */
-export interface Loop extends LoopDefinition, Versioned {
+export interface Loop extends LoopDefinition, Versioned, Payer {
+  /** It only owns the runs of a workflow that no loop started. It has that workflow's id, and users never see it. */
+  internal?: boolean;
+  /** It, or a step of its workflow, costs tokens. */
+  paid?: boolean;
   status: LoopStatus;
   archivedAt?: number;
   archivedFromStatus?: LoopStatus;
@@ -66,6 +73,15 @@ export interface Loop extends LoopDefinition, Versioned {
   latestRun?: { id: string; status: RunStatus; at: number };
   createdAt: number;
   updatedAt: number;
+}
+
+/** The state of a loop that has never run. */
+export function noHistory(): Pick<Loop, "open" | "failuresInRow" | "successesInRow"> {
+  return {
+    open: { running: 0, inTurn: 0, ready: 0, parked: 0, held: 0, slots: 0 },
+    failuresInRow: 0,
+    successesInRow: 0,
+  };
 }
 
 /** A number in [0, 1) that looks random but follows from `seed`, so that every process agrees on it. */

@@ -7,6 +7,8 @@ export interface LoopFilter {
   labels?: readonly string[];
   /** Unset covers both. */
   archived?: boolean;
+  /** Also covers the loops that stand for workflows. */
+  internal?: boolean;
 }
 
 /** Reads of loops. */

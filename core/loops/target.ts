@@ -1,12 +1,16 @@
 import * as z from "zod/mini";
+import { agentFields, checkAgent } from "../agents/target.ts";
 import { invalid, quote } from "../errors.ts";
-import { compact, duration, list, text } from "../fields.ts";
+import { compact, duration, list, reference, text } from "../fields.ts";
 import { scrubText, secretValues } from "../output/scrub.ts";
 
 /** Linux refuses one argument or variable above 128 KiB. */
 const MAX_ARGUMENT_LENGTH = 120_000;
 const MAX_VARIABLES = 1000;
 const DEFAULT_COMMAND_TIMEOUT_MS = 30 * 60_000;
+
+/** An agent's retries keep printing, so only a limit on the whole run is sure to end it. */
+export const DEFAULT_AGENT_TIMEOUT_MS = 2 * 3_600_000;
 
 /** Workers have separate capacity for each lane. */
 export const LANES = ["command", "agent"] as const;
@@ -16,7 +20,11 @@ export type Lane = typeof LANES[number];
 export const commandLine = () =>
   text(MAX_ARGUMENT_LENGTH).check(z.refine((line) => line.trim() !== "", "must not be empty"));
 
-const variables = <Value extends z.ZodMiniType>(value: Value) =>
+/** The value of a variable, an argument or an input. */
+export const argument = () => text(MAX_ARGUMENT_LENGTH);
+
+/** Values by name, for an environment or a workflow's input. */
+export const variables = <Value extends z.ZodMiniType>(value: Value) =>
   z.record(z.string(), value).check(
     z.refine((env) => Object.keys(env).length <= MAX_VARIABLES, `must hold at most ${MAX_VARIABLES} variables`),
     z.refine(
@@ -25,84 +33,101 @@ const variables = <Value extends z.ZodMiniType>(value: Value) =>
     ),
   );
 
-const commandOptions = () => ({
-  args: list(text(MAX_ARGUMENT_LENGTH), 10_000),
-  cwd: text(4096, 1),
-  shell: z.boolean(),
-  envFile: text(4096, 1),
+/** A profile of the `accounts` program. */
+export const accountSchema = () => z.strictObject({ profile: text(200, 1), tool: z.optional(text(200, 1)) });
+
+/** Where a job runs and with what. A workflow's are the defaults of its steps. */
+export const placeFields = () => ({
+  cwd: z.optional(text(4096, 1)),
+  env: z.optional(variables(argument())),
+  envFile: z.optional(text(4096, 1)),
   /** The `PATH` of whoever made the loop, so that the job finds the programs they found. */
-  path: text(MAX_ARGUMENT_LENGTH),
-  idleTimeoutMs: duration(1),
-  preflight: z.strictObject({ beforeRun: z.boolean() }),
+  path: z.optional(argument()),
+  preflight: z.optional(z.strictObject({ beforeRun: z.boolean() })),
 });
 
-/** What a loop runs. A `timeoutMs` of null means no limit. */
-export const targetSchema = () =>
+/** A `timeoutMs` of null means no limit. */
+const processFields = (defaultTimeoutMs: number) => ({
+  ...placeFields(),
+  timeoutMs: z._default(z.nullable(duration(1)), defaultTimeoutMs),
+  idleTimeoutMs: z.optional(duration(1)),
+  account: z.optional(accountSchema()),
+});
+
+/** A program or a line for the shell. */
+export const commandSchema = () =>
   z.strictObject({
     type: z.literal("command"),
     command: commandLine(),
-    ...z.partial(z.object(commandOptions())).shape,
-    env: z.optional(variables(text(MAX_ARGUMENT_LENGTH))),
-    timeoutMs: z._default(z.nullable(duration(1)), DEFAULT_COMMAND_TIMEOUT_MS),
+    args: z.optional(list(argument(), 10_000)),
+    shell: z.optional(z.boolean()),
+    ...processFields(DEFAULT_COMMAND_TIMEOUT_MS),
   });
 
-/** Changes to a target: null clears a field or removes a variable, and an absent one is kept. */
-export const targetPatchSchema = () =>
-  z.partial(z.strictObject({
-    type: z.literal("command"),
-    command: commandLine(),
-    ...nullable(commandOptions()),
-    env: z.nullable(variables(z.nullable(text(MAX_ARGUMENT_LENGTH)))),
-    timeoutMs: z.nullable(duration(1)),
-  }));
+/** A headless coding agent. */
+export const agentSchema = () =>
+  z.strictObject({ type: z.literal("agent"), ...agentFields(), ...processFields(DEFAULT_AGENT_TIMEOUT_MS) });
 
-export type Target = z.output<ReturnType<typeof targetSchema>>;
-type TargetPatch = z.output<ReturnType<typeof targetPatchSchema>>;
+/** A stored workflow. */
+export const workflowTargetSchema = () =>
+  z.strictObject({
+    type: z.literal("workflow"),
+    workflowId: reference(),
+    input: z.optional(variables(argument())),
+    ...placeFields(),
+    timeoutMs: z.optional(z.nullable(duration(1))),
+  });
 
-/** The same fields, each also taking null. */
-export function nullable<Shape extends Record<string, z.ZodMiniType>>(
-  shape: Shape,
-): { [K in keyof Shape]: z.ZodMiniNullable<Shape[K]> } {
-  const entries = Object.entries(shape).map(([key, schema]) => [key, z.nullable(schema)]);
-  return Object.fromEntries(entries);
-}
+/** What a loop runs. */
+export const targetSchema = () =>
+  z.discriminatedUnion("type", [commandSchema(), agentSchema(), workflowTargetSchema()]);
 
-/** `base` with the patch's values, less the fields that the patch sets to null. */
-export function patched<T extends object>(base: T, patch: { [K in keyof T]?: T[K] | null }): T {
-  const merged = Object.entries({ ...base, ...compact(patch) });
-  return Object.fromEntries(merged.filter(([, value]) => value !== null)) as T;
-}
+export type CommandTarget = z.output<ReturnType<typeof commandSchema>>;
+export type AgentTarget = z.output<ReturnType<typeof agentSchema>>;
+export type WorkflowTarget = z.output<ReturnType<typeof workflowTargetSchema>>;
+export type ProcessTarget = CommandTarget | AgentTarget;
+export type Target = ProcessTarget | WorkflowTarget;
 
-/** Applies a patch to a target. */
-export function patchTarget(target: Target, { env, timeoutMs = target.timeoutMs, ...rest }: TargetPatch): Target {
-  const merged = env && patched(target.env ?? {}, env);
-  return {
-    ...patched(target, { ...rest, env: merged && Object.keys(merged).length === 0 ? null : merged }),
-    timeoutMs,
-  };
+/** The fields of a target that its kind does not matter to. */
+export type Place = Pick<Target, "cwd" | "env" | "envFile" | "path">;
+
+/** Only the fields that say where a job runs. */
+export function placeOf({ cwd, env, envFile, path }: Place): Place {
+  return compact({ cwd, env, envFile, path });
 }
 
 /** Refuses a target whose fields do not fit together. */
-export function checkTarget({ shell, command }: Target): void {
-  if (!shell && /\s/.test(command) && !command.startsWith("/")) {
-    throw invalid(
-      `Cannot run ${quote(scrubText(command))} without a shell: name the program alone and pass its arguments apart`,
-    );
+export function checkTarget(target: Target): void {
+  if (target.type === "agent") checkAgent(target);
+  if (target.type === "command" && !target.shell && /\s/.test(target.command) && !target.command.startsWith("/")) {
+    const shown = quote(scrubText(target.command));
+    throw invalid(`Cannot run ${shown} without a shell: name the program alone and pass its arguments apart`);
   }
 }
 
-/** The lane whose capacity a target uses. */
-export function laneOf(target: Target): Lane {
-  return target.type;
+/** The lane whose capacity a target uses. Starting a workflow takes no place, so it waits in the roomier one. */
+export function laneOf({ type }: { type: string }): Lane {
+  return type === "agent" || type === "model" ? "agent" : "command";
 }
 
-/** A target as answers show it, without its secrets. */
-export function targetView(target: Target): Target {
+function mapValues(values: Record<string, string>, change: (value: string) => string): Record<string, string> {
+  return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, change(value)]));
+}
+
+/** Named values as answers show them, without their secrets. */
+export function valuesView(values: Record<string, string>): Record<string, string> {
+  const secrets = secretValues(values);
+  return mapValues(values, (value) => scrubText(value, secrets));
+}
+
+/** A target as answers show it, without its secrets or its prompt. */
+export function targetView<T extends Target>(target: T): T {
   const secrets = target.env && secretValues(target.env);
-  return compact({
-    ...target,
-    command: scrubText(target.command, secrets),
-    args: target.args?.map((argument) => scrubText(argument, secrets)),
-    env: target.env && Object.fromEntries(Object.keys(target.env).map((name) => [name, "[redacted]"])),
-  });
+  const view: Target = { ...target, env: target.env && mapValues(target.env, () => "[redacted]") };
+  if (view.type === "command") {
+    view.command = scrubText(view.command, secrets);
+    view.args &&= view.args.map((value) => scrubText(value, secrets));
+  } else if (view.type === "agent") view.prompt &&= `[redacted ${view.prompt.length} chars]`;
+  else view.input &&= valuesView(view.input);
+  return compact(view) as T;
 }

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { compact, iso } from "../fields.ts";
+import { goalSpecView } from "../goals/goal.ts";
 import { scrubText } from "../output/scrub.ts";
 import { RUN_STATUSES } from "../runs/run.ts";
 import { scheduleSchema } from "../schedules/schema.ts";
@@ -53,6 +54,9 @@ export function loopView(loop: Loop): LoopView {
     archivedFromStatus: loop.archivedFromStatus,
     schedule: loop.schedule,
     target: targetView(loop.target),
+    goal: loop.goal && goalSpecView(loop.goal),
+    budgets: loop.budgets,
+    runCap: loop.runCap,
     when: loop.when && scrubText(loop.when),
     runsOn: loop.runsOn,
     machine: loop.machine,

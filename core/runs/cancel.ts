@@ -3,11 +3,10 @@ import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
 import { LoopsError, quote } from "../errors.ts";
 import { reference, text } from "../fields.ts";
-import { draftWithOpenRuns } from "../loops/change.ts";
-import { findLoop } from "../loops/find.ts";
+import { draftOfRun, draftWithOpenRuns } from "../loops/change.ts";
 import { scrubText } from "../output/scrub.ts";
+import { stopRun } from "../work/parts.ts";
 import { settle } from "../work/settle.ts";
-import { stopRun } from "./close.ts";
 import { findRunOrLoop } from "./find.ts";
 import { runSchema, runView } from "./view.ts";
 
@@ -20,9 +19,11 @@ export const cancelRuns = capability({
   async handler(context, { id, reason }) {
     const answer = await decide(context, async (store, now) => {
       const found = await findRunOrLoop(store, id);
-      const loop = "loop" in found ? found.loop : await findLoop(store, found.run.loopId);
-      const draft = await draftWithOpenRuns(store, loop, now);
-      const runs = draft.openRuns().filter((run) => "loop" in found || run.id === found.run.id);
+      const draft =
+        await ("loop" in found ? draftWithOpenRuns(store, found.loop, now) : draftOfRun(store, found.run, now));
+      const runs = "loop" in found
+        ? draft.openRuns()
+        : draft.openRuns({ parts: true }).filter((run) => run.id === found.run.id);
       if (runs.length === 0) {
         const cause = "run" in found ? "it has already ended" : "none of its runs is queued or running";
         throw new LoopsError("RUN_NOT_RUNNING", `Cannot cancel ${quote(id)}: ${cause}`);

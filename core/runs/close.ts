@@ -1,21 +1,22 @@
 import type { LoopDraft } from "../loops/draft.ts";
 import type { Outcome, Run } from "./run.ts";
 
-/** Gives a run its final state, without deciding what follows. */
+/** Gives a run its final state, without deciding what follows. Its job goes, as that may hold secrets. */
 export function closeRun(draft: LoopDraft, run: Run, outcome: Outcome): void {
+  const { finishedAt = draft.now } = outcome;
   draft.update(run, {
     ...outcome,
-    finishedAt: outcome.finishedAt ?? draft.now,
+    finishedAt,
+    durationMs: outcome.durationMs ??
+      (run.startedAt === undefined ? undefined : Math.max(0, finishedAt - run.startedAt)),
+    job: undefined,
+    resume: undefined,
     queue: undefined,
     readyAt: undefined,
     waits: undefined,
+    delayedBy: undefined,
     stopCause: undefined,
+    stopStatus: undefined,
     leaseExpiresAt: undefined,
   });
-}
-
-/** Cancels a queued run at once, or asks a running one's worker to stop it. */
-export function stopRun(draft: LoopDraft, run: Run, cause: string): void {
-  if (run.status === "queued") closeRun(draft, run, { status: "cancelled", error: cause });
-  else if (run.stopCause === undefined) draft.update(run, { stopCause: cause });
 }

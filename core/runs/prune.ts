@@ -59,7 +59,7 @@ export const pruneHistory = capability({
     const cutoff = maxAgeDays === undefined ? undefined : Math.round(clock.now() - maxAgeDays * DAY_MS);
     let loopRuns = 0;
     for (let after: string | undefined = "0"; after !== undefined;) {
-      const loops = await store.loops.list({}, { limit: MAX_PAGE, after });
+      const loops = await store.loops.list({ internal: true }, { limit: MAX_PAGE, after });
       for (const loop of loops) {
         if (loop.latestRun) loopRuns += await pruneLoop(store, loop.id, { keep: keepPerLoop, cutoff, dryRun });
       }

@@ -75,3 +75,14 @@ export const getRun = capability({
     });
   },
 });
+
+export const listParts = capability({
+  summary: "List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first",
+  access: "read",
+  route: "GET /v1/runs/{id}/parts",
+  input: () => z.strictObject({ id: reference() }),
+  output: () => z.object({ runs: z.array(runSchema()) }),
+  async handler({ store }, { id }) {
+    return { runs: (await store.workflows.parts((await findRun(store, id)).id)).map(runView) };
+  },
+});

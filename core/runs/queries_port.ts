@@ -9,7 +9,7 @@ export interface RunFilter {
   labels?: readonly string[];
 }
 
-/** Reads of history. */
+/** Reads of history. Lists and counts leave out the parts of workflows and goals. */
 export interface RunQueries {
   /** Newest first; with `before`, those whose id sorts before it. */
   list(filter: RunFilter, page: { limit: number; offset?: number; before?: string }): Promise<Run[]>;

@@ -1,4 +1,9 @@
+import type { AgentOutcome, FailureClass, Usage } from "../agents/outcome.ts";
+import type { Billing } from "../budgets/ledger.ts";
+import type { GoalState } from "../goals/goal.ts";
 import type { Versioned } from "../records.ts";
+import type { Job } from "../work/job.ts";
+import type { FlowState, WorkflowOrigin } from "../workflows/workflow.ts";
 
 export const RUN_STATUSES = [
   "queued",
@@ -17,8 +22,53 @@ export const SKIP_REASONS = ["overlap", "missed", "breaker", "condition", "budge
 export type RunStatus = typeof RUN_STATUSES[number];
 export type SkipReason = typeof SKIP_REASONS[number];
 
+/** What a workflow's or goal's run has, and what its parts have. */
+interface Supervision {
+  /** While unfinished: what to do, unless that is simply the loop's target. */
+  job?: Job;
+  /** The runs that it is a part of, outermost first. Lists of runs leave parts out. */
+  parents?: string[];
+  part?: {
+    key: string;
+    stepId?: string;
+    phase?: "condition" | "plan" | "execute" | "validate";
+    turn?: number;
+    nodeKey?: string;
+  };
+  openParts?: number;
+  /** The runner that its parts stay on. */
+  machineId?: string;
+  workflow?: WorkflowOrigin;
+  flow?: FlowState;
+  /** The progress that it takes over from an earlier run. */
+  resume?: Pick<FlowState, "lineage" | "states"> & { hash: string; reason?: string };
+  goal?: GoalState;
+  /** It exited with one of its step's `blockedExitCodes`. */
+  blocked?: boolean;
+  outputs?: Record<string, string>;
+  /** The end of its output, where a goal needs that. */
+  tail?: string;
+  /** What a model answered. */
+  answer?: unknown;
+  /** Who approved or rejected it. */
+  decidedBy?: string;
+}
+
+/** What a run that costs tokens has. A workflow's or goal's `usage` is the sum of its parts'. */
+interface Spending {
+  billing?: Billing;
+  usage?: Usage;
+  usageEstimated?: boolean;
+  failureClass?: FailureClass;
+  agent?: Omit<AgentOutcome, "failure" | "total"> & { contract?: Record<string, unknown> };
+  /** It waits for other runs to give back what they reserved. */
+  delayedBy?: "budget";
+  /** When the budget or usage limit that it was skipped for ends. */
+  retryAt?: number;
+}
+
 /** One attempt, or the record of a stretch of skipped slots. Once finished it never changes. */
-export interface Run extends Versioned {
+export interface Run extends Versioned, Supervision, Spending {
   loopId: string;
   loopName: string;
   trigger: "schedule" | "manual";
@@ -44,6 +94,8 @@ export interface Run extends Versioned {
   leaseExpiresAt?: number;
   /** Why its worker must stop it. */
   stopCause?: string;
+  /** How it then ends, unless as cancelled. */
+  stopStatus?: "timed_out";
   pid?: number;
   processStartTime?: string;
   startedAt?: number;
@@ -51,6 +103,8 @@ export interface Run extends Versioned {
   durationMs?: number;
   exitCode?: number;
   error?: string;
+  /** Tells a repeat of the result that ended it from a different one. */
+  resultDigest?: string;
   /** Where the stored output ends, and how much each stream wrote. */
   outputEnd?: number;
   stdoutBytes?: number;
@@ -60,7 +114,19 @@ export interface Run extends Versioned {
 }
 
 /** How a run ended. */
-export type Outcome = Pick<Run, "status" | "reason" | "error" | "exitCode" | "finishedAt" | "durationMs">;
+export type Outcome = Pick<
+  Run,
+  | "status"
+  | "reason"
+  | "error"
+  | "exitCode"
+  | "finishedAt"
+  | "durationMs"
+  | "failureClass"
+  | "retryAt"
+  | "blocked"
+  | "decidedBy"
+>;
 
 /** A result that arrived after its run had been recovered. Its id is the run's. */
 export interface LateResult extends Versioned {

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { FAILURE_CLASSES, usageSchema } from "../agents/outcome.ts";
 import { compact, iso } from "../fields.ts";
 import { type Run, RUN_STATUSES, SKIP_REASONS } from "./run.ts";
 
@@ -30,6 +31,21 @@ export const runSchema = () =>
       stderr: z.string(),
       stdoutBytes: z.int(),
       stderrBytes: z.int(),
+      /** For a part of a workflow or goal: the run that it belongs to, and its place there. */
+      parentRunId: z.string(),
+      stepId: z.string(),
+      /** Equal to `id` when this run is a workflow's or a goal's. */
+      workflowRunId: z.string(),
+      goalRunId: z.string(),
+      provider: z.string(),
+      usage: usageSchema(),
+      usageEstimated: z.boolean(),
+      failureClass: z.enum(FAILURE_CLASSES),
+      finalText: z.string(),
+      sessionId: z.string(),
+      warnings: z.array(z.string()),
+      worktree: z.object({ path: z.string(), branch: z.string(), kept: z.boolean() }),
+      sessionContract: z.record(z.string(), z.unknown()),
     })).shape,
     createdAt: z.string(),
     updatedAt: z.string(),
@@ -51,7 +67,7 @@ export function runView(run: Run): RunView {
     status: run.status,
     reason: run.reason,
     slots: run.stretch?.slots ??
-      (run.status === "skipped" && run.trigger === "schedule" && run.attempt === 1 ? 1 : undefined),
+      (run.status === "skipped" && run.trigger === "schedule" && run.attempt === 1 && !run.parents ? 1 : undefined),
     lastScheduledFor: iso(run.stretch?.lastSlotAt),
     readyAt: iso(run.readyAt),
     startedAt: iso(run.startedAt),
@@ -67,6 +83,19 @@ export function runView(run: Run): RunView {
     stderr: withheld(run.stderrBytes),
     stdoutBytes: run.stdoutBytes,
     stderrBytes: run.stderrBytes,
+    parentRunId: run.parents?.at(-1),
+    stepId: run.part?.stepId,
+    workflowRunId: run.workflow && run.id,
+    goalRunId: run.goal && run.id,
+    provider: run.billing?.provider,
+    usage: run.usage && compact(run.usage),
+    usageEstimated: run.usageEstimated,
+    failureClass: run.failureClass,
+    finalText: run.agent?.finalText,
+    sessionId: run.agent?.sessionId,
+    warnings: run.agent?.warnings,
+    worktree: run.agent?.worktree,
+    sessionContract: run.agent?.contract,
     createdAt: iso(run.createdAt),
     updatedAt: iso(run.updatedAt),
   });

@@ -1,9 +1,10 @@
 import type { LoopDraft } from "../loops/draft.ts";
 import { type Loop, startOf } from "../loops/loop.ts";
 import { end } from "../loops/status.ts";
-import { closeRun, stopRun } from "../runs/close.ts";
+import { closeRun } from "../runs/close.ts";
 import type { Run } from "../runs/run.ts";
 import { slotAfter, type Slots, slotsUntil } from "../schedules/slots.ts";
+import { stopRun } from "./parts.ts";
 import { queueOf } from "./queue.ts";
 import { skipSlots } from "./skip.ts";
 
@@ -39,10 +40,16 @@ function runNewest(draft: LoopDraft, due: Slots): void {
     ? undefined
     : draft.openRuns().find(({ id }) => id === loop.unstartedRunId);
   // The new slot takes over the old one's place in the queue, or a busy lane would starve the loop.
-  const readyAt = unstarted?.readyAt ?? draft.now;
+  const readyAt = Math.min(unstarted?.readyAt ?? Infinity, draft.now);
   if (unstarted) {
-    const error = "No worker was free before the next slot came";
-    closeRun(draft, unstarted, { status: "skipped", reason: unstarted.waits ? "overlap" : "missed", error });
+    const error = `${
+      unstarted.delayedBy ? "Other runs held its budget" : "It could not start"
+    } until the next slot came`;
+    closeRun(draft, unstarted, {
+      status: "skipped",
+      reason: unstarted.delayedBy ?? (unstarted.waits ? "overlap" : "missed"),
+      error,
+    });
   }
   if (older) skipSlots(draft, older, "missed", MISSED);
   const blocked = obstacle(loop);

@@ -2,11 +2,12 @@ import { messageOf } from "../errors.ts";
 import { LoopDraft } from "../loops/draft.ts";
 import type { Loop } from "../loops/loop.ts";
 import type { Context, Store } from "../ports.ts";
-import type { Decision } from "../records.ts";
+import { type Decision, put } from "../records.ts";
 import { pruneLoop } from "../runs/prune.ts";
 import { isOpen, type Run } from "../runs/run.ts";
 import { SET_ASIDE_MS } from "./queries_port.ts";
 import { settle } from "./settle.ts";
+import { Shared } from "./shared.ts";
 
 function mayEndOpenRuns({ overlap, expiresAt, expiresAfterRuns, successesInRow, open }: Loop, now: number): boolean {
   if (open.running + open.ready + open.parked + open.held === 0) return false;
@@ -20,6 +21,7 @@ export class Batch {
   readonly #context: Context;
   readonly #store: Store;
   readonly #drafts = new Map<string, LoopDraft>();
+  readonly #shared = new Shared();
   readonly #broken = new Set<string>();
   readonly #others: Decision[] = [];
   readonly #won = new Set<LoopDraft | Decision>();
@@ -32,7 +34,9 @@ export class Batch {
 
   /** Opens a draft for each loop that has none, and brings the runs into theirs. */
   add(loops: readonly Loop[], runs: readonly Run[] = []): void {
-    for (const loop of loops) if (!this.#drafts.has(loop.id)) this.#drafts.set(loop.id, new LoopDraft(loop, this.now));
+    for (const loop of loops) {
+      if (!this.#drafts.has(loop.id)) this.#drafts.set(loop.id, new LoopDraft(loop, this.now, this.#shared));
+    }
     for (const run of runs) this.#drafts.get(run.loopId)?.include(run);
   }
 
@@ -46,12 +50,15 @@ export class Batch {
     const { work } = this.#store;
     const reads: Promise<Run[]>[] = [];
     const unstarted: string[] = [];
-    for (const { loop } of this.#drafts.values()) {
-      if (mayEndOpenRuns(loop, this.now)) reads.push(work.openRuns(loop.id));
+    for (const draft of this.#drafts.values()) {
+      const { loop } = draft;
+      const isOverdue = draft.openRuns({ parts: true }).some(({ job }) => (job?.deadlineAt ?? Infinity) <= this.now);
+      if (isOverdue || mayEndOpenRuns(loop, this.now)) reads.push(work.openRuns(loop.id));
       else if (loop.open.parked > 0) reads.push(work.firstParked(loop.id).then((run) => run ? [run] : []));
       if (loop.unstartedRunId && (loop.nextRunAt ?? Infinity) <= this.now) unstarted.push(loop.unstartedRunId);
     }
     for (const runs of await Promise.all([...reads, this.#store.get("runs", unstarted)])) this.add([], runs);
+    await this.#shared.load(this.#store, this.drafts());
   }
 
   drafts(): LoopDraft[] {
@@ -85,9 +92,19 @@ export class Batch {
 
   async commit(): Promise<void> {
     this.settleAll();
-    const entries = [...this.drafts(), ...this.#others];
-    const won = await this.#store.commit(entries.map((entry) => Array.isArray(entry) ? entry : entry.decision()));
-    entries.forEach((entry, index) => won[index] && this.#won.add(entry));
+    const { ledgerUsers } = this.#shared;
+    const groups: (LoopDraft | Decision)[][] = [
+      ...this.drafts().filter((draft) => !ledgerUsers.has(draft)),
+      ...this.#others,
+    ]
+      .map((entry) => [entry]);
+    // A draft that broke may have left the ledger half changed, so the others try again without it.
+    if (ledgerUsers.size > 0 && ![...ledgerUsers].some(({ loop }) => this.#broken.has(loop.id))) {
+      groups.push([...ledgerUsers, [put("ledgers", this.#shared.ledger)]]);
+    }
+    const decisions = groups.map((group) => group.flatMap((entry) => Array.isArray(entry) ? entry : entry.decision()));
+    const won = await this.#store.commit(decisions);
+    for (const entry of groups.filter((_, index) => won[index]).flat()) this.#won.add(entry);
   }
 
   won(entry: LoopDraft | Decision): boolean {
@@ -101,7 +118,7 @@ export class Batch {
       for (const loopId of this.#broken) await store.work.postpone(loopId, this.now + SET_ASIDE_MS);
       for (const draft of this.drafts()) {
         const { id, keep } = draft.loop;
-        const ended = keep && this.won(draft) ? draft.changedRuns().filter((run) => !isOpen(run)) : [];
+        const ended = keep && this.won(draft) ? draft.changedRuns().filter((run) => !isOpen(run) && !run.parents) : [];
         // A long run may end behind many newer skips, and someone may be following it.
         const spareId = ended.findLast((run) => run.startedAt !== undefined)?.id;
         if (ended.length > 0) await pruneLoop(store, id, { keep, spareId });

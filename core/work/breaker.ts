@@ -1,5 +1,4 @@
 import type { Loop } from "../loops/loop.ts";
-import { laneOf } from "../loops/target.ts";
 import { shortestGapMs } from "../schedules/slots.ts";
 
 /** Agents cost money each time they fail. A command has no breaker unless asked: a failing check must keep running. */
@@ -8,8 +7,8 @@ const MIN_COOL_DOWN_MS = 60_000;
 const MAX_COOL_DOWN_MS = 6 * 3_600_000;
 
 /** The failures in a row that open the loop's breaker. */
-export function breakerThreshold({ breaker, target }: Loop): number {
-  if (breaker === undefined) return laneOf(target) === "agent" ? AGENT_THRESHOLD : Infinity;
+export function breakerThreshold({ breaker, paid }: Loop): number {
+  if (breaker === undefined) return paid ? AGENT_THRESHOLD : Infinity;
   return breaker === "off" ? Infinity : breaker;
 }
 

@@ -1,30 +1,38 @@
+import { sessionContract } from "../agents/target.ts";
+import { admit } from "../budgets/admit.ts";
 import { iso } from "../fields.ts";
 import { randomHex } from "../ids.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import { isTurnTaken, startOf } from "../loops/loop.ts";
 import type { Lane } from "../loops/target.ts";
-import { closeRun } from "../runs/close.ts";
 import type { Outcome, Run } from "../runs/run.ts";
 import { passBreaker } from "./breaker.ts";
+import { isTask, jobOf } from "./job.ts";
 import { leaseMsOf } from "./lease.ts";
+import { announceStart, begin, finish } from "./parts.ts";
 import type { Reach } from "./queue.ts";
 import { LATE_MS } from "./skip.ts";
+
+/** How soon a run looks again at a budget that others have reserved. */
+const RESERVATION_WAIT_MS = 1000;
 
 /** A worker that asks for work. */
 export interface Claimant extends Reach {
   /** How runs name it to people. */
   name: string;
   free: Record<Lane, number>;
+  /** One of several machines, so that a workflow which begins on it stays on it. */
+  isRunner?: boolean;
 }
 
 /** The last checks before a scheduled run starts. They come now, because it may have waited since its slot. */
 function refusal({ loop, now }: LoopDraft, run: Run): Outcome | undefined {
-  if (run.trigger === "manual") return undefined;
+  if (run.trigger === "manual" || run.parents) return undefined;
   if ((loop.expiresAt ?? Infinity) <= now) return { status: "cancelled", error: "Not started before the loop expired" };
   if (loop.catchUp === "none" && run.attempt === 1 && now - startOf(loop, run.scheduledFor) > LATE_MS) {
     return { status: "skipped", reason: "missed", error: "Over a minute late, and catch-up is none" };
   }
-  if (!passBreaker(loop, now)) {
+  if (!run.delayedBy && !passBreaker(loop, now)) {
     const error = `The circuit breaker is open after ${loop.failuresInRow} failures in a row; ` +
       `the next probe is at or after ${iso(loop.tripped?.probeAt)}`;
     return { status: "skipped", reason: "breaker", error };
@@ -32,19 +40,33 @@ function refusal({ loop, now }: LoopDraft, run: Run): Outcome | undefined {
   return undefined;
 }
 
-/** Starts a ready run, parks it behind another of its loop, or ends it unrun. True if it starts. */
+/** Hands a ready run to a worker, or begins its parts, or has it wait, or ends it unrun. True if it is now a task. */
 export function claim(draft: LoopDraft, run: Run, claimant: Claimant): boolean {
   const { loop, now } = draft;
-  if ((loop.overlap !== "allow" || run.inTurn) && isTurnTaken(loop)) {
+  if (!run.parents && (loop.overlap !== "allow" || run.inTurn) && isTurnTaken(loop)) {
     draft.update(run, { waits: "parked", leaseExpiresAt: undefined });
     return false;
   }
+  const job = jobOf(loop, run);
+  const { target } = job;
   const outcome = refusal(draft, run);
-  if (outcome) {
-    closeRun(draft, run, outcome);
+  const isPaid = isTask(job) && (target.type === "agent" || target.type === "model");
+  const admission = outcome ? { refusal: outcome } : isPaid ? admit(draft, run, target) : undefined;
+  if (admission === "wait") {
+    draft.update(run, { readyAt: now + RESERVATION_WAIT_MS, delayedBy: "budget", leaseExpiresAt: undefined });
     return false;
   }
-  const leaseMs = leaseMsOf(loop);
+  if (admission && "refusal" in admission) {
+    finish(draft, run, admission.refusal);
+    return false;
+  }
+  if (!isTask(job)) {
+    draft.update(run, { claimedBy: claimant.name, machineId: claimant.isRunner ? claimant.machineId : undefined });
+    begin(draft, run, job);
+    return false;
+  }
+  const contract = target.type === "agent" ? sessionContract(target) : undefined;
+  const leaseMs = leaseMsOf(loop, target);
   draft.update(run, {
     status: "running",
     queue: undefined,
@@ -55,6 +77,10 @@ export function claim(draft: LoopDraft, run: Run, claimant: Claimant): boolean {
     claimToken: randomHex() + randomHex(),
     leaseMs,
     leaseExpiresAt: now + leaseMs,
+    delayedBy: undefined,
+    billing: admission?.billing,
+    agent: contract && { contract: { ...contract } },
   });
+  announceStart(draft, run);
   return true;
 }

@@ -14,18 +14,21 @@ import {
   type ReportAnswer,
   reportSchema,
   type Task,
-  taskOf,
   taskSchema,
   workerSchema,
 } from "./protocol.ts";
+import { taskOf } from "./task.ts";
 
 const NO_ROOM = { command: 0, agent: 0 };
 
 /** Tasks that were claimed for a worker and that it does not hold, because the reply never reached it. */
-async function undeliveredTasks({ store }: Context, runIds: string[]): Promise<Task[]> {
+async function undeliveredTasks(context: Context, runIds: string[]): Promise<Task[]> {
+  const { store } = context;
   const runs = (await store.get("runs", runIds)).filter((run) => run.status === "running");
   const loops = new Map((await store.get("loops", runs.map((run) => run.loopId))).map((loop) => [loop.id, loop]));
-  return runs.flatMap((run) => loops.has(run.loopId) ? [taskOf(loops.get(run.loopId)!, run)] : []);
+  return Promise.all(
+    runs.filter((run) => loops.has(run.loopId)).map((run) => taskOf(context, loops.get(run.loopId)!, run)),
+  );
 }
 
 /** Repeats the reports that lost a race, until each has its answer. */
@@ -60,7 +63,7 @@ export const exchangeWork = capability({
       answers: z.array(z.enum(REPORT_ANSWERS)),
       /** Held runs whose processes must end: cancelled, replaced, recovered or deleted. */
       stop: z.array(z.string()),
-      /** Queued runs that only this worker may claim. */
+      /** Unfinished runs that are kept for this worker and are not its tasks yet. */
       reserved: z.int(),
       /** Runs that this call recorded as skipped. */
       skipped: z.array(z.string()),
@@ -69,7 +72,7 @@ export const exchangeWork = capability({
     const claimant = claimantOf(context.actor, worker);
     const assignments = await context.store.work.assignments(claimant.workerId);
     const known = new Set([...worker.holding, ...reports.map((report) => report.runId)]);
-    const undelivered = assignments.filter(({ id, running }) => running && !known.has(id)).map(({ id }) => id);
+    const undelivered = assignments.filter(({ id, claimed }) => claimed && !known.has(id)).map(({ id }) => id);
     const resent = undelivered.length > 0 ? await undeliveredTasks(context, undelivered) : [];
     for (const { lane } of resent) claimant.free[lane] = Math.max(0, claimant.free[lane] - 1);
 
@@ -87,7 +90,7 @@ export const exchangeWork = capability({
       tasks: [...resent.filter((_, index) => renewals[index] === "accepted"), ...pass.tasks],
       answers,
       stop: [...worker.holding, ...undelivered].filter((id) => !mayGoOn.has(id)),
-      reserved: assignments.filter(({ running }) => !running).length,
+      reserved: assignments.filter(({ claimed }) => !claimed).length,
       skipped: pass.skipped,
     };
   },

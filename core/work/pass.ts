@@ -6,11 +6,11 @@ import { isOpen, type Run } from "../runs/run.ts";
 import { advance } from "./advance.ts";
 import { type Batch, inBatch } from "./batch.ts";
 import { claim, type Claimant } from "./claim.ts";
-import { finish } from "./finish.ts";
-import { type Report, type ReportAnswer, type Task, taskOf } from "./protocol.ts";
+import type { Report, ReportAnswer, Task } from "./protocol.ts";
 import type { QueueHead } from "./queries_port.ts";
 import { laneOfQueue, reaches } from "./queue.ts";
-import { outcomeOf, progressOf, repeats } from "./report.ts";
+import { applyResult, outcomeOf, progressOf, repeats } from "./report.ts";
+import { taskOf } from "./task.ts";
 
 /** Bounds the time that one pass holds up the first job of a burst. */
 const DUE_LOOPS_PER_PASS = 256;
@@ -72,27 +72,34 @@ function applyReport(batch: Batch, report: Report, stored: Run | undefined, work
     if (!isOpen(run)) return void (answer = "run_not_running");
     Object.assign(run, fields);
     draft.changes.push(...changes);
-    finish(draft, run, outcomeOf(run, result, now));
+    applyResult(draft, run, result);
   });
   return needs ? { answer, needs } : { answer: "retry" };
 }
 
 function claimReady(batch: Batch, claimant: Claimant): [LoopDraft, Run][] {
-  const ready = batch.drafts().flatMap((draft) => draft.openRuns())
-    .filter((run) =>
-      run.status === "queued" && !run.waits && run.readyAt! <= batch.now && reaches(claimant, run.queue!)
-    )
-    .sort((a, b) => a.readyAt! - b.readyAt! || (a.id < b.id ? -1 : 1));
   const free = { ...claimant.free };
   const claimed: [LoopDraft, Run][] = [];
-  for (const run of ready) {
-    const lane = laneOfQueue(run.queue!);
-    if (free[lane] === 0) continue;
-    batch.change(run.loopId, (draft) => {
-      if (!claim(draft, run, claimant)) return;
-      free[lane]--;
-      claimed.push([draft, run]);
-    });
+  const tried = new Set<Run>();
+  const isReady = (run: Run) =>
+    run.status === "queued" && !run.waits && run.readyAt! <= batch.now && reaches(claimant, run.queue!);
+  // A workflow that begins queues its first steps, and those are claimed in the same commit.
+  for (let drafts = batch.drafts(); drafts.length > 0;) {
+    const ready = drafts.flatMap((draft) => draft.openRuns({ parts: true })).filter((run) =>
+      isReady(run) && !tried.has(run)
+    );
+    const again = new Set<LoopDraft>();
+    for (const run of ready.sort((a, b) => a.readyAt! - b.readyAt! || (a.id < b.id ? -1 : 1))) {
+      if (!isReady(run) || free[laneOfQueue(run.queue!)] === 0) continue;
+      const lane = laneOfQueue(run.queue!);
+      tried.add(run);
+      batch.change(run.loopId, (draft) => {
+        if (!claim(draft, run, claimant)) return void again.add(draft);
+        free[lane]--;
+        claimed.push([draft, run]);
+      });
+    }
+    drafts = [...again];
   }
   return claimed;
 }
@@ -130,9 +137,13 @@ export async function runPass(
   const won = batch.drafts().filter((draft) => batch.won(draft));
   const wasActive = new Set(due.filter((loop) => loop.status === "active").map((loop) => loop.id));
   return {
-    tasks: claimed.filter(([draft]) => batch.won(draft)).map(([draft, run]) => taskOf(draft.loop, run)),
+    tasks: await Promise.all(
+      claimed.filter(([draft]) => batch.won(draft)).map(([draft, run]) => taskOf(context, draft.loop, run)),
+    ),
     answers: pending.map(({ answer, needs }) => !needs || batch.won(needs) ? answer : undefined),
-    skipped: won.flatMap((draft) => draft.changedRuns().filter((run) => run.status === "skipped").map((run) => run.id)),
+    skipped: won.flatMap((draft) =>
+      draft.changedRuns().filter((run) => run.status === "skipped" && !run.parents).map((run) => run.id)
+    ),
     expired: won.filter(({ loop }) => loop.status === "expired" && wasActive.has(loop.id)).map(({ loop }) => loop.id),
     more: due.length === DUE_LOOPS_PER_PASS || won.length < batch.drafts().length,
   };

@@ -1,14 +1,20 @@
 import * as z from "zod/mini";
-import { compact, duration, integer, iso, list, text } from "../fields.ts";
-import type { Loop } from "../loops/loop.ts";
-import { laneOf, LANES, targetSchema } from "../loops/target.ts";
+import { agentOutcomeSchema, capSchema, usageSchema } from "../agents/outcome.ts";
+import { duration, integer, list, text } from "../fields.ts";
+import { modelTargetSchema } from "../goals/goal.ts";
+import { agentSchema, commandSchema, LANES } from "../loops/target.ts";
 import { chunkSchema } from "../output/wire.ts";
 import type { Actor } from "../ports.ts";
-import type { Run } from "../runs/run.ts";
 import type { Claimant } from "./claim.ts";
 
 /** The most places that a worker may have in one lane. */
 export const MAX_LANE_CAPACITY = 10_000;
+
+/** The most that a step may write to `$LOOPS_OUTPUT`. */
+export const MAX_OUTPUTS_BYTES = 64 * 1024;
+
+/** How much of the end of its output a task gives back to a goal. */
+export const TAIL_BYTES = 8 * 1024;
 
 /** Tells one life of a worker process from the next. */
 export const workerIdSchema = () => z.string().check(z.regex(/^[\w-]{1,64}$/));
@@ -38,6 +44,13 @@ const resultSchema = () =>
     exitCode: z.optional(integer(-1, 255)),
     signal: z.optional(text(32)),
     error: z.optional(text(20_000)),
+    /** From an agent or a model. */
+    agent: z.optional(agentOutcomeSchema()),
+    answer: z.optional(z.unknown()),
+    /** What a step wrote to `$LOOPS_OUTPUT`. */
+    outputs: z.optional(z.record(text(200), text(MAX_OUTPUTS_BYTES))),
+    /** The end of its output, if the task asked for it. */
+    tail: z.optional(text(TAIL_BYTES)),
     durationMs: duration(0),
     /** How long ago it ended, so that the worker's clock need not agree with the authority's. */
     agoMs: duration(0),
@@ -54,6 +67,8 @@ export const reportSchema = () =>
       stdoutBytes: integer(0, 2 ** 52),
       stderrBytes: integer(0, 2 ** 52),
     })),
+    /** What its stream has shown so far, which is charged if no total ever comes. */
+    usage: z.optional(usageSchema()),
     result: z.optional(resultSchema()),
   });
 
@@ -68,8 +83,18 @@ export const taskSchema = () =>
     attempt: z.int(),
     lane: z.enum(LANES),
     leaseMs: z.int(),
-    target: targetSchema(),
-    when: z.optional(z.string()),
+    target: z.discriminatedUnion("type", [commandSchema(), agentSchema(), modelTargetSchema()]),
+    ...z.partial(z.object({
+      when: z.string(),
+      promptSuffix: z.string(),
+      variables: z.record(z.string(), z.string()),
+      cap: capSchema(),
+      keepsTail: z.boolean(),
+      /** It gets a `$LOOPS_OUTPUT` file. */
+      hasOutputs: z.boolean(),
+      /** Why it cannot start. The worker only reports that. */
+      fault: z.string(),
+    })).shape,
   });
 
 /** `retry` means that nothing was saved, and the report should come again later. */
@@ -98,21 +123,6 @@ export function claimantOf(actor: Actor, { id, name, free, scope, labels, machin
     scope: scope === "fleet" ? runner.claimScope : scope,
     labels: runner.labels.filter((label) => labels?.includes(label) ?? true),
     machineId: actor.id,
+    isRunner: true,
   };
-}
-
-/** The task for a claimed run. */
-export function taskOf(loop: Loop, run: Run): Task {
-  return compact({
-    runId: run.id,
-    claimToken: run.claimToken!,
-    loopId: loop.id,
-    loopName: loop.name,
-    scheduledFor: iso(run.scheduledFor),
-    attempt: run.attempt,
-    lane: laneOf(loop.target),
-    leaseMs: run.leaseMs!,
-    target: loop.target,
-    when: loop.when,
-  });
 }

@@ -13,7 +13,8 @@ export interface QueueHead {
 /** The little that a worker needs to know about an unfinished run that is assigned to it. */
 export interface Assignment {
   id: string;
-  running: boolean;
+  /** Given to it as a task. Otherwise it is only kept for it. */
+  claimed: boolean;
   mustStop: boolean;
 }
 

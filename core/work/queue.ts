@@ -1,5 +1,7 @@
 import type { Loop } from "../loops/loop.ts";
 import { type Lane, laneOf } from "../loops/target.ts";
+import type { Run } from "../runs/run.ts";
+import type { Job } from "./job.ts";
 
 /** What decides which runs a worker may claim. */
 export interface Reach {
@@ -10,11 +12,22 @@ export interface Reach {
   scope: "fleet" | "bound" | "reserved";
 }
 
-/** Names the queue for a loop's runs. Runs that the same workers may claim share one, so no claim scans. */
+// Runs that the same workers may claim share one queue, so that no claim has to scan.
+function queueName(lane: Lane, { runsOn, machine }: Pick<Loop, "runsOn" | "machine">, reservedFor?: string): string {
+  return reservedFor
+    ? `${lane}|${reservedFor}||`
+    : `${lane}||${runsOn?.toSorted().join(",") ?? ""}|${machine?.id ?? ""}`;
+}
+
+/** The queue for a loop's runs. */
 export function queueOf(loop: Loop, reservedFor?: string): string {
-  const lane = laneOf(loop.target);
-  if (reservedFor) return `${lane}|${reservedFor}||`;
-  return `${lane}||${loop.runsOn?.toSorted().join(",") ?? ""}|${loop.machine?.id ?? ""}`;
+  return queueName(laneOf(loop.target), loop, reservedFor);
+}
+
+/** The queue for a part, which stays with the runner that began its run unless it selects others. */
+export function partQueueOf(loop: Loop, { workerId, machineId }: Run, { target, runsOn }: Job): string {
+  const place = runsOn ? { runsOn } : machineId ? { machine: { id: machineId } } : loop;
+  return queueName(laneOf(target), place, workerId);
 }
 
 /** The lane that a queue's runs use. */

@@ -2,11 +2,12 @@ import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { MAX_ROUNDS } from "../decide.ts";
 import { compact, MAX_PAGE } from "../fields.ts";
+import type { LoopDraft } from "../loops/draft.ts";
 import type { Context, Store } from "../ports.ts";
-import type { Run } from "../runs/run.ts";
+import { isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
+import { expire, orphan } from "./abandon.ts";
 import { inBatch } from "./batch.ts";
-import { abandon } from "./finish.ts";
 import { workerIdPrefix, workerIdSchema } from "./protocol.ts";
 
 /** A server that was away gives its runners this long to report before it takes any for dead. */
@@ -14,22 +15,26 @@ const GRACE_AFTER_OUTAGE_MS = 60_000;
 
 const abandonedAnswer = () => z.object({ abandoned: z.array(runSchema()) });
 
-async function abandonAll(context: Context, cause: string, find: (store: Store) => Promise<Run[]>): Promise<Run[]> {
-  const abandoned: Run[] = [];
+/** Applies `policy` to the runs that `find` gives until none is left, and returns those that it ended. */
+async function recoverAll(
+  context: Context,
+  policy: (draft: LoopDraft, run: Run) => void,
+  find: (store: Store) => Promise<Run[]>,
+): Promise<Run[]> {
+  const ended: Run[] = [];
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const [batch, attempts] = await inBatch(context, async (batch, store) => {
-      const runs = await find(store);
+      // Outermost first, so that what follows a part is decided on its workflow's new footing.
+      const runs = (await find(store)).sort((a, b) => (a.parents?.length ?? 0) - (b.parents?.length ?? 0));
       await batch.addRuns(runs);
       await batch.loadRelatedRuns();
-      return runs.map((run) => ({
-        run,
-        draft: batch.change(run.loopId, (draft) => abandon(draft, draft.include(run), cause)),
-      }));
+      const apply = (draft: LoopDraft, run: Run) => isOpen(run) && policy(draft, run);
+      return runs.map((run) => ({ run, draft: batch.change(run.loopId, (draft) => apply(draft, draft.include(run))) }));
     });
-    for (const { run, draft } of attempts) if (draft && batch.won(draft)) abandoned.push(draft.include(run));
+    for (const { run, draft } of attempts) if (draft && batch.won(draft)) ended.push(draft.include(run));
     if (!attempts.some(({ draft }) => draft)) break;
   }
-  return abandoned;
+  return ended.filter((run) => !isOpen(run));
 }
 
 export const listClaims = capability({
@@ -48,7 +53,7 @@ export const listClaims = capability({
     }),
   async handler({ store, actor }) {
     const prefix = workerIdPrefix(actor);
-    const runs = await store.work.assignedRuns(prefix);
+    const runs = (await store.work.assignedRuns(prefix)).filter((run) => run.workerId !== undefined);
     return {
       claims: runs.map(({ id, workerId, pid, processStartTime }) =>
         compact({ runId: id, workerId: workerId!.slice(prefix.length), pid, startTime: processStartTime })
@@ -66,9 +71,9 @@ export const abandonWorker = capability({
   output: abandonedAnswer,
   async handler(context, input) {
     const workerId = workerIdPrefix(context.actor) + input.workerId;
-    const runs = await abandonAll(
+    const runs = await recoverAll(
       context,
-      "Its worker died before it ended",
+      orphan,
       async (store) => (await store.work.assignedRuns(workerId)).filter((run) => run.workerId === workerId),
     );
     return { abandoned: runs.map(runView) };
@@ -84,11 +89,13 @@ export const recoverLeases = capability({
   handler: async (context) => ({ abandoned: (await recoverRuns(context)).map(runView) }),
 });
 
-/** Abandons the runs of workers that are gone, and returns them. */
+/** Abandons the runs of workers that are gone, ends those whose time is up, and returns both. */
 export async function recoverRuns(context: Context): Promise<Run[]> {
   const { host, store, clock } = context;
-  if (host) return await store.get("runs", await host.recover());
+  const orphans = host ? await store.get("runs", await host.recover()) : [];
   if (clock.now() < (context.reachableSince?.() ?? -Infinity) + GRACE_AFTER_OUTAGE_MS) return [];
-  const cause = "Its lease ran out before it ended";
-  return await abandonAll(context, cause, (store) => store.work.expiredLeases(clock.now(), MAX_PAGE));
+  // Beside an embedded store a task's lease means nothing: its worker may only be asleep.
+  const expired = async (store: Store) =>
+    (await store.work.expiredLeases(clock.now(), MAX_PAGE)).filter((run) => !host || !run.claimToken);
+  return [...orphans, ...await recoverAll(context, expire, expired)];
 }

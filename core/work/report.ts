@@ -1,31 +1,57 @@
+import type { AgentOutcome, FailureClass, Usage } from "../agents/outcome.ts";
+import { charge, noteLimit } from "../budgets/charge.ts";
+import type { LoopDraft } from "../loops/draft.ts";
 import { OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES } from "../output/limits.ts";
 import { scrubText } from "../output/scrub.ts";
 import { decodeChunk } from "../output/wire.ts";
 import type { Change } from "../records.ts";
 import type { Outcome, Run } from "../runs/run.ts";
+import { finish } from "./parts.ts";
 import type { Report, Result } from "./protocol.ts";
 
 /** `EX_TEMPFAIL`, by which a job says "try later". */
 const EXIT_TRY_LATER = 75;
 
-function verdict(run: Run, { ending, inCondition, exitCode, signal, error }: Result): Outcome {
+/** The provider served nothing more after one of these, so what the stream showed is all there was. */
+const UNSERVED_CLASSES: readonly (FailureClass | undefined)[] = [
+  "auth",
+  "rate_limit",
+  "usage_limit",
+  "provider_unavailable",
+];
+
+function agentVerdict({ failure }: AgentOutcome): Outcome {
+  if (!failure) return { status: "succeeded" };
+  const cause = { failureClass: failure.class, error: failure.message };
+  return failure.class === "usage_limit"
+    ? { status: "skipped", reason: "quota", ...cause }
+    : { status: "failed", ...cause };
+}
+
+function exitVerdict(run: Run, { inCondition, exitCode = -1, signal, error }: Result): Outcome {
   const subject = inCondition ? "The condition" : "The process";
-  switch (ending) {
-    case "timed_out":
-    case "idle":
-      return { status: "timed_out", error: error ?? `${subject} ran past its time limit` };
-    case "not_started":
-      return { status: "failed", error: error ?? `${subject} could not start` };
-    case "aborted":
-      return run.stopCause === undefined
-        ? { status: "abandoned", error: error ?? "Its worker stopped it" }
-        : { status: "cancelled", error: run.stopCause };
-  }
   if (signal) return { status: "failed", error: `${subject} was killed by ${signal}` };
   const exited = `${subject} exited with code ${exitCode}`;
   if (inCondition) return { status: "skipped", reason: "condition", error: exited };
+  if (run.job?.blockedExitCodes?.includes(exitCode)) {
+    return { status: "skipped", reason: "condition", blocked: true, error: `blocked: ${exited}` };
+  }
   if (exitCode === EXIT_TRY_LATER) return { status: "skipped", reason: "deferred", error: `${exited}: try later` };
-  return exitCode === 0 ? { status: "succeeded" } : { status: "failed", error: exited };
+  if (exitCode !== 0) return { status: "failed", error: exited };
+  return error ? { status: "failed", error } : { status: "succeeded" };
+}
+
+function verdict(run: Run, result: Result): Outcome {
+  const { ending, agent, error } = result;
+  if (ending === "timed_out" || ending === "idle") {
+    return { status: "timed_out", error: error ?? "It ran past its time limit" };
+  }
+  if (ending === "not_started") return { status: "failed", error: error ?? "It could not start" };
+  if (ending === "exited") return agent ? agentVerdict(agent) : exitVerdict(run, result);
+  if (run.stopCause !== undefined) return { status: run.stopStatus ?? "cancelled", error: run.stopCause };
+  // The worker stops an agent itself once its events show that it has failed, or has passed its cap.
+  if (agent?.failure && agent.failure.class !== "incomplete") return agentVerdict(agent);
+  return { status: "abandoned", error: error ?? "Its worker stopped it" };
 }
 
 /** What a process's ending means for its run. */
@@ -40,8 +66,33 @@ export function outcomeOf(run: Run, result: Result, now: number): Outcome {
 
 /** Whether a finished run was ended by this very result, whose reply must have been lost. */
 export function repeats(run: Run, result: Result): boolean {
-  if (run.durationMs !== result.durationMs || run.exitCode !== result.exitCode) return false;
-  return result.ending === "aborted" || verdict(run, result).status === run.status;
+  return run.resultDigest === digestOf(result);
+}
+
+function digestOf({ ending, exitCode, signal, durationMs }: Result): string {
+  return `${ending} ${exitCode ?? signal ?? ""} ${durationMs}`;
+}
+
+/** What a paid run used in all, unless it was cut off before anyone could know. */
+function totalOf(run: Run, { agent, ending, signal }: Result): Usage | undefined {
+  if (agent?.total) return agent.total;
+  const turnedAway = UNSERVED_CLASSES.includes(agent?.failure?.class);
+  const cutOff = agent && ending !== "not_started" && (ending !== "exited" || signal) && !turnedAway;
+  return cutOff ? undefined : run.usage ?? { inputTokens: 0, outputTokens: 0 };
+}
+
+/** Ends a task with its worker's result: charges it, notes a usage limit, and decides what follows. */
+export function applyResult(draft: LoopDraft, run: Run, result: Result): void {
+  const outcome = outcomeOf(run, result, draft.now);
+  const { agent, outputs, tail, answer } = result;
+  Object.assign(run, { outputs, tail, answer, resultDigest: digestOf(result) });
+  charge(draft, run, totalOf(run, result));
+  if (agent) {
+    const { failure: _failure, total: _total, ...details } = agent;
+    run.agent = { ...run.agent, ...details };
+    outcome.retryAt = noteLimit(draft, run, agent);
+  }
+  finish(draft, run, outcome);
 }
 
 /** The fields and output that a report adds to a running run. Output that is already stored is passed over. */
@@ -49,6 +100,7 @@ export function progressOf(run: Run, report: Report, now: number): { fields: Par
   const fields: Partial<Run> = { leaseExpiresAt: now + run.leaseMs!, updatedAt: now };
   const changes: Change[] = [];
   if (report.process) [fields.pid, fields.processStartTime] = [report.process.pid, report.process.startTime];
+  if (report.usage) fields.usage = report.usage;
   if (!report.output) return { fields, changes };
   let outputEnd = run.outputEnd ?? 0;
   for (const wire of report.output.chunks) {

@@ -30,7 +30,8 @@ export const tick = capability({
     const worked = await (await host?.openWorker())?.work("ready");
     const views = async (ids: string[] = []) =>
       (await store.get("runs", ids)).sort((a, b) => a.id < b.id ? -1 : 1).map(runView);
-    const claimed = await views(worked?.claimed);
+    const tasks = await store.get("runs", worked?.claimed ?? []);
+    const claimed = await views([...new Set(tasks.map(({ id, parents }) => parents?.[0] ?? id))]);
     return {
       claimed,
       completed: claimed.filter((run) => !isOpen(run)),

@@ -8,9 +8,10 @@ export function hasLabels(conditions: Conditions, labels: readonly string[]): st
   return labels.map((label) => holds("labels", conditions.bind(setText([label])))).join(" AND ");
 }
 
-function matching({ status, labels, archived }: LoopFilter): Conditions {
+function matching({ status, labels, archived, internal }: LoopFilter): Conditions {
   const conditions = new Conditions().compare("status =", status);
   if (archived !== undefined) conditions.add(archived ? "archived_at > 0" : "archived_at = 0");
+  else if (!internal) conditions.add("archived_at >= 0");
   return labels?.length ? conditions.add(hasLabels(conditions, labels)) : conditions;
 }
 
@@ -19,7 +20,11 @@ export function loopQueries(reader: Reader): LoopQueries {
   const lock = reader.driver.lock("loops", "wait");
   return {
     named: (name) =>
-      reader.select("loops", `WHERE name = ?1 ORDER BY name_scope = '' DESC, id DESC LIMIT 2 ${lock}`, [name]),
+      reader.select(
+        "loops",
+        `WHERE name = ?1 AND archived_at >= 0 ORDER BY name_scope = '' DESC, id DESC LIMIT 2 ${lock}`,
+        [name],
+      ),
     withIdPrefix: (prefix) => reader.withIdPrefix("loops", prefix),
     async namesOfLength(length, limit) {
       const rows = await reader.driver.query<{ name: string }>(

@@ -7,7 +7,7 @@ import { hasLabels } from "./loops.ts";
 export const NOT_SUCCEEDED = "status <> 'succeeded'";
 
 function matching({ loopId, status, labels }: RunFilter): Conditions {
-  const conditions = new Conditions().compare("loop_id =", loopId).compare("status =", status);
+  const conditions = new Conditions().add("depth = 0").compare("loop_id =", loopId).compare("status =", status);
   if (status && status !== "succeeded") conditions.add(NOT_SUCCEEDED);
   if (labels?.length) conditions.add(`loop_id IN (SELECT id FROM loops WHERE ${hasLabels(conditions, labels)})`);
   return conditions;
@@ -23,7 +23,7 @@ export function runQueries(reader: Reader): RunQueries {
     count: (filter) => reader.count("runs", matching(filter)),
     withIdPrefix: (prefix) => reader.withIdPrefix("runs", prefix),
     async lastStarted(loopId) {
-      const clauses = "WHERE loop_id = ?1 AND started_at IS NOT NULL ORDER BY id DESC LIMIT 1";
+      const clauses = "WHERE loop_id = ?1 AND depth = 0 AND started_at IS NOT NULL ORDER BY id DESC LIMIT 1";
       return (await reader.select("runs", clauses, [loopId]))[0];
     },
     async output(runId, fromOffset, maxBytes) {

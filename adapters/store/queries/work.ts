@@ -72,9 +72,9 @@ export function workQueries(reader: Reader): WorkQueries {
       ]))[0];
     },
     async assignments(workerId) {
-      const sql = "SELECT id, status, must_stop FROM runs WHERE worker_id = ?1";
-      const rows = await driver.query<{ id: string; status: string; must_stop: number }>(sql, [workerId]);
-      return rows.map((row) => ({ id: row.id, running: row.status === "running", mustStop: row.must_stop === 1 }));
+      const sql = "SELECT id, claimed, must_stop FROM runs WHERE worker_id = ?1";
+      const rows = await driver.query<{ id: string; claimed: number; must_stop: number }>(sql, [workerId]);
+      return rows.map((row) => ({ id: row.id, claimed: row.claimed === 1, mustStop: row.must_stop === 1 }));
     },
     assignedRuns: (prefix) =>
       reader.select("runs", "WHERE worker_id >= ?1 AND worker_id < ?2", [prefix, prefix + LAST_CHARACTER]),

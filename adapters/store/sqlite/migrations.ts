@@ -2,6 +2,7 @@ import loopsAndRuns from "../../../migrations/sqlite/0001_loops_and_runs.sql" wi
 import receipts from "../../../migrations/sqlite/0002_receipts.sql" with { type: "text" };
 import requests from "../../../migrations/sqlite/0003_requests.sql" with { type: "text" };
 import runners from "../../../migrations/sqlite/0004_runners.sql" with { type: "text" };
+import workflowsAndBudgets from "../../../migrations/sqlite/0005_workflows_and_budgets.sql" with { type: "text" };
 import type { Migration } from "../ledger.ts";
 
 /** The SQLite schema, in order. */
@@ -10,4 +11,5 @@ export const SQLITE_MIGRATIONS: readonly Migration[] = [
   { id: "0002_receipts", sql: receipts },
   { id: "0003_requests", sql: requests },
   { id: "0004_runners", sql: runners },
+  { id: "0005_workflows_and_budgets", sql: workflowsAndBudgets },
 ];

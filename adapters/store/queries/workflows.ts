@@ -1,0 +1,40 @@
+import type { WorkflowQueries } from "../../../core/workflows/queries_port.ts";
+import { eventId } from "../../../core/workflows/workflow.ts";
+import { Conditions, LAST_CHARACTER, type Reader } from "../reader.ts";
+
+/** The SQL behind `store.workflows`. */
+export function workflowQueries(reader: Reader): WorkflowQueries {
+  const newest = <T extends "workflows" | "runs">(
+    table: T,
+    conditions: Conditions,
+    page: { limit: number; offset?: number },
+  ) => reader.select(table, `${conditions.where} ORDER BY id DESC ${conditions.page(page)}`, conditions.params);
+  return {
+    async named(name) {
+      return (await reader.select("workflows", "WHERE name = ?1 ORDER BY name_scope = '' DESC, id DESC LIMIT 1", [
+        name,
+      ]))[0];
+    },
+    withIdPrefix: (prefix) => reader.withIdPrefix("workflows", prefix),
+    list: (status, page) => newest("workflows", new Conditions().compare("status =", status), page),
+    count: (status) => reader.count("workflows", new Conditions().compare("status =", status)),
+    runs({ workflowId, loopRunId }, page) {
+      const conditions = new Conditions().add("workflow_id IS NOT NULL").compare("workflow_id =", workflowId);
+      if (loopRunId) {
+        conditions.add(`(id = ${conditions.bind(loopRunId)} OR parent_id = ${conditions.bind(loopRunId)})`);
+      }
+      return newest("runs", conditions, page);
+    },
+    runWithKey: async (key) => (await reader.select("runs", "WHERE idempotency_key = ?1", [key]))[0],
+    events: (runId, after, limit) =>
+      reader.select("workflowEvents", "WHERE id > ?1 AND id < ?2 ORDER BY id LIMIT ?3", [
+        eventId(runId, after),
+        `${runId}/${LAST_CHARACTER}`,
+        limit,
+      ]),
+    goals: (status, page) =>
+      newest("runs", new Conditions().add("goal_status IS NOT NULL").compare("goal_status =", status), page),
+    parts: (runId) => reader.select("runs", "WHERE parent_id = ?1 ORDER BY id", [runId]),
+    lastPart: async (key) => (await reader.select("runs", "WHERE part_key = ?1 ORDER BY id DESC LIMIT 1", [key]))[0],
+  };
+}

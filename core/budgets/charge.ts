@@ -1,0 +1,87 @@
+import type { AgentOutcome, Usage } from "../agents/outcome.ts";
+import type { LoopDraft } from "../loops/draft.ts";
+import { put } from "../records.ts";
+import type { Run } from "../runs/run.ts";
+import { DAY_MS, HOUR_MS, MINUTE_MS } from "../schedules/duration.ts";
+import { addSpend, exact, tokensOf } from "./budget.ts";
+import type { Billing } from "./ledger.ts";
+
+const FIRST_HOLD_MS = 15 * MINUTE_MS;
+const LONGEST_BACKOFF_MS = 6 * HOUR_MS;
+const LONGEST_HOLD_MS = 32 * DAY_MS;
+
+function priced(usage: Usage, { price }: Billing): Usage {
+  // A provider that does not know a model's price reports zero.
+  if (usage.costUsd || !price) return usage;
+  const { inputUsdPerMillion, outputUsdPerMillion } = price;
+  return {
+    ...usage,
+    costUsd: exact((usage.inputTokens * inputUsdPerMillion + usage.outputTokens * outputUsdPerMillion) / 1e6),
+  };
+}
+
+/** What a run that gave no total is taken to have used: in each unit, what its stream showed, or else its cap. */
+function estimate({ usage }: Run, billing: Billing): Usage {
+  const { cap } = billing;
+  const shown = usage && priced(usage, billing);
+  const tokens = tokensOf(shown) > 0 ? shown! : { inputTokens: Math.ceil(cap.tokens ?? 0), outputTokens: 0 };
+  return { ...tokens, costUsd: shown?.costUsd || cap.usd };
+}
+
+function sum(a: Usage | undefined, b: Usage): Usage {
+  return {
+    inputTokens: (a?.inputTokens ?? 0) + b.inputTokens,
+    outputTokens: (a?.outputTokens ?? 0) + b.outputTokens,
+    costUsd: a?.costUsd === undefined && b.costUsd === undefined
+      ? undefined
+      : exact((a?.costUsd ?? 0) + (b.costUsd ?? 0)),
+  };
+}
+
+/** Releases a paid run's reservation and counts what it used. `total` is unset if it was cut off before giving one. */
+export function charge(draft: LoopDraft, run: Run, total: Usage | undefined): void {
+  const { loop, now } = draft;
+  const { billing } = run;
+  if (!billing) return;
+  const ledger = draft.shared.ledgerFor(draft);
+  delete ledger.reservations[run.id];
+  const usage = total ? priced(total, billing) : estimate(run, billing);
+  const { inputTokens, outputTokens, costUsd = 0 } = usage;
+  draft.update(run, { usage, usageEstimated: total ? undefined : true });
+  for (const ancestor of draft.ancestorsOf(run)) draft.update(ancestor, { usage: sum(ancestor.usage, usage) });
+  if (tokensOf(usage) === 0 && costUsd === 0) return;
+  for (const payer of [loop, ledger]) addSpend(payer, { usd: costUsd, tokens: tokensOf(usage) }, now);
+  draft.changes.push(put("charges", {
+    id: run.id,
+    version: 1,
+    loopId: loop.id,
+    loopName: loop.name,
+    provider: billing.provider,
+    inputTokens,
+    outputTokens,
+    costUsd,
+    estimated: !total,
+    createdAt: now,
+  }));
+}
+
+/** Holds an account that has hit its usage limit, and returns until when; any other ending of a run leaves it be. */
+export function noteLimit(draft: LoopDraft, { billing }: Run, { failure }: AgentOutcome): number | undefined {
+  const account = billing?.account;
+  if (account === undefined) return undefined;
+  const { now } = draft;
+  const { holds } = draft.shared.ledgerFor(draft);
+  const earlier = holds[account];
+  if (failure?.class !== "usage_limit") {
+    if (!failure && earlier && earlier.until <= now) delete holds[account];
+    return undefined;
+  }
+  // Runs that were under way together hit one limit, not several.
+  const times = (earlier?.times ?? 0) + (earlier && earlier.until > now ? 0 : 1);
+  const { resetsAt = 0 } = failure;
+  const until = resetsAt > now
+    ? Math.min(resetsAt, now + LONGEST_HOLD_MS)
+    : now + Math.min(FIRST_HOLD_MS * 2 ** (times - 1), LONGEST_BACKOFF_MS);
+  holds[account] = { until, times };
+  return until;
+}

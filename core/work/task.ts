@@ -1,0 +1,69 @@
+import { quote } from "../errors.ts";
+import { compact, iso } from "../fields.ts";
+import type { Loop } from "../loops/loop.ts";
+import { laneOf } from "../loops/target.ts";
+import type { Context, Store } from "../ports.ts";
+import type { Run } from "../runs/run.ts";
+import { type Reference, referencesOf, substitute } from "../workflows/references.ts";
+import { stepKey } from "../workflows/workflow.ts";
+import { type Job, jobOf } from "./job.ts";
+import type { Task } from "./protocol.ts";
+
+/** A step's outputs. An agent's final answer is its output `text`, and a goal has those of its last try. */
+export async function outputsOf(store: Store, run: Run | undefined): Promise<Record<string, string>> {
+  if (run?.goal) {
+    return outputsOf(
+      store,
+      (await store.workflows.parts(run.id)).findLast(({ part }) => part?.phase === "execute"),
+    );
+  }
+  return compact({ text: run?.agent?.finalText, ...run?.outputs }) as Record<string, string>;
+}
+
+async function resolved(store: Store, target: Task["target"], { lineage, input }: NonNullable<Job["scope"]>) {
+  const values = new Map<string | undefined, Record<string, string>>([[undefined, input ?? {}]]);
+  for (const { stepId } of referencesOf(target)) {
+    if (!values.has(stepId)) {
+      values.set(stepId, await outputsOf(store, await store.workflows.lastPart(stepKey(lineage, stepId!))));
+    }
+  }
+  let fault: string | undefined;
+  const valueOf = ({ stepId, key }: Reference): string => {
+    if (Object.hasOwn(values.get(stepId)!, key)) return values.get(stepId)![key]!;
+    fault ??= stepId === undefined
+      ? `The run has no input ${quote(key)}`
+      : `Step ${quote(stepId)} has no output ${quote(key)}`;
+    return "";
+  };
+  return { target: substitute(target, valueOf), fault };
+}
+
+/** The task for a claimed run, with its references filled in and its time cut to what its workflow has left. */
+export async function taskOf({ store, clock }: Context, loop: Loop, run: Run): Promise<Task> {
+  const job = jobOf(loop, run);
+  const { when, promptSuffix, variables, keepsTail, scope, deadlineAt } = job;
+  let target = job.target as Task["target"];
+  if (deadlineAt !== undefined) {
+    target = {
+      ...target,
+      timeoutMs: Math.max(1, Math.min(target.timeoutMs ?? Infinity, deadlineAt - clock.now() + 1)),
+    };
+  }
+  return compact({
+    runId: run.id,
+    claimToken: run.claimToken!,
+    loopId: loop.id,
+    loopName: loop.name,
+    scheduledFor: iso(run.scheduledFor),
+    attempt: run.attempt,
+    lane: laneOf(target),
+    leaseMs: run.leaseMs!,
+    ...scope ? await resolved(store, target, scope) : { target },
+    when,
+    promptSuffix,
+    variables,
+    keepsTail,
+    cap: run.billing?.cap,
+    hasOutputs: variables?.LOOPS_WORKFLOW_STEP_ID === undefined ? undefined : true,
+  });
+}

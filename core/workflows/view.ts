@@ -1,0 +1,106 @@
+import * as z from "zod/mini";
+import { usageSchema } from "../agents/outcome.ts";
+import { compact, iso } from "../fields.ts";
+import { goalSpecView } from "../goals/goal.ts";
+import { targetView, valuesView } from "../loops/target.ts";
+import type { Run } from "../runs/run.ts";
+import {
+  type Workflow,
+  WORKFLOW_RUN_STATUSES,
+  type WorkflowDefinition,
+  workflowDefinitionSchema,
+  workflowStatusOf,
+} from "./workflow.ts";
+
+/** A workflow as answers show it. */
+export const workflowSchema = () =>
+  z.object({
+    id: z.string(),
+    ...workflowDefinitionSchema().shape,
+    status: z.enum(["active", "archived"]),
+    definitionHash: z.string(),
+    createdAt: z.string(),
+    updatedAt: z.string(),
+  });
+
+/** A definition without its secrets and prompts. */
+export function definitionView({ steps, goal, ...rest }: WorkflowDefinition): WorkflowDefinition {
+  return compact({
+    ...rest,
+    goal: goal && goalSpecView(goal),
+    steps: steps.map(({ target, goal, ...step }) =>
+      compact({
+        ...step,
+        target: target.type === "approval" ? target : targetView(target),
+        goal: goal && goalSpecView(goal),
+      })
+    ),
+  });
+}
+
+/** Turns a stored workflow into its public form. */
+export function workflowView(
+  { id, definition, status, hash, createdAt, updatedAt }: Workflow,
+): z.output<ReturnType<typeof workflowSchema>> {
+  return {
+    id,
+    ...definitionView(definition),
+    status,
+    definitionHash: hash,
+    createdAt: iso(createdAt),
+    updatedAt: iso(updatedAt),
+  };
+}
+
+/** A workflow's run as answers show it. Its id is also that of a run, for `cancel`. */
+export const workflowRunSchema = () =>
+  z.object({
+    id: z.string(),
+    workflowId: z.string(),
+    workflowName: z.string(),
+    definitionHash: z.string(),
+    status: z.enum(WORKFLOW_RUN_STATUSES),
+    ...z.partial(z.object({
+      loopId: z.string(),
+      loopRunId: z.string(),
+      goalRunId: z.string(),
+      scheduledFor: z.string(),
+      idempotencyKey: z.string(),
+      input: z.record(z.string(), z.string()),
+      startedAt: z.string(),
+      finishedAt: z.string(),
+      durationMs: z.int(),
+      error: z.string(),
+      usage: usageSchema(),
+    })).shape,
+    createdAt: z.string(),
+    updatedAt: z.string(),
+  });
+
+export type WorkflowRunView = z.output<ReturnType<typeof workflowRunSchema>>;
+
+/** Turns the run of a workflow into its public form. */
+export function workflowRunView(run: Run): WorkflowRunView {
+  const { id, name, hash, idempotencyKey, input } = run.workflow!;
+  const ofLoop = run.loopId === id
+    ? {}
+    : { loopId: run.loopId, loopRunId: run.parents?.[0] ?? run.id, scheduledFor: iso(run.scheduledFor) };
+  return compact({
+    id: run.id,
+    workflowId: id,
+    workflowName: name,
+    definitionHash: hash,
+    status: workflowStatusOf(run),
+    ...ofLoop,
+    goalRunId: run.goal ? run.id : run.parents?.at(-1),
+    idempotencyKey,
+    input: input && valuesView(input),
+    startedAt: iso(run.startedAt),
+    finishedAt: iso(run.finishedAt),
+    durationMs: run.durationMs,
+    error: run.error,
+    usage: run.usage && compact(run.usage),
+    createdAt: iso(run.createdAt),
+    updatedAt: iso(run.updatedAt),
+  });
+}
