@@ -29,6 +29,11 @@ export function firstIdAt(ms: number): string {
   return Math.max(0, ms).toString(16).padStart(12, "0");
 }
 
+/** When an id was made. */
+export function timeOfId(id: string): number {
+  return parseInt(id.slice(0, 12), 16);
+}
+
 /** Whether `text` is long enough and shaped right to be looked up as the start of an id. */
 export function isIdPrefix(text: string): boolean {
   return /^[0-9a-f]{4,32}$/.test(text);

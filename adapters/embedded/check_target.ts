@@ -1,6 +1,6 @@
 import { invalid, quote } from "../../core/errors.ts";
 import type { Target } from "../../core/loops/target.ts";
-import { argvOf, envFilePath } from "../worker/command.ts";
+import { argvOf, ownVariables } from "../worker/command.ts";
 
 /** What is at a path, if this user can see anything there. */
 export function statOf(path: string): Deno.FileInfo | undefined {
@@ -26,11 +26,22 @@ export async function checkTarget(
       `Cannot run in ${quote(cwd)}: ${statOf(cwd) ? "it is not a directory" : "the directory does not exist"}`,
     );
   }
-  const envFile = envFilePath(target);
-  const fromFile = envFile ? await (await import("../process/env_file.ts")).readEnvFile(envFile) : {};
-  if (!program) return;
-  const { findProgram } = await import("../process/program.ts");
+  const own = await ownVariables(target);
+  if (target.type === "workflow" || !program) return;
   const { JobEnvironment } = await import("../worker/environment.ts");
-  const env = { PATH: new JobEnvironment(workerVariables, {}).pathFor(target), ...fromFile, ...target.env };
-  findProgram({ argv: argvOf(target), cwd, env });
+  let env = { ...workerVariables, PATH: new JobEnvironment(workerVariables, {}, "").pathFor(target), ...own } as Record<
+    string,
+    string
+  >;
+  const agents = () => import("../agents/agents.bundle.ts");
+  if (target.account) {
+    env = await (await agents()).applyAccount(
+      env,
+      target.account,
+      target.type === "agent" ? target.provider : undefined,
+    );
+  }
+  if (target.type === "command") {
+    (await import("../process/program.ts")).findProgram({ argv: argvOf(target), cwd, env });
+  } else await (await agents()).preflightAgent(target, env);
 }

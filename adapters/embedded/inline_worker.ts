@@ -12,10 +12,11 @@ export function embeddedWorker(
   kind: string,
   { dataDir, env }: Pick<EmbeddedOptions, "dataDir" | "env">,
 ): Pick<WorkerOptions, "name" | "machineId" | "environment"> {
+  const directory = Deno.realPathSync(dataDir);
   return {
     name: `${kind}:${Deno.hostname()}:${Deno.pid}`,
     machineId: Deno.hostname(),
-    environment: new JobEnvironment(env, { [VARIABLES.dataDir]: Deno.realPathSync(dataDir) }),
+    environment: new JobEnvironment(env, { [VARIABLES.dataDir]: directory }, directory),
   };
 }
 

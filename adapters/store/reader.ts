@@ -53,6 +53,8 @@ export class Reader {
   parse<T extends Table>(table: T, { id, body }: BodyRow): Records[T] | undefined {
     try {
       const record = JSON.parse(body) as Records[T];
+      // A record whose keys cannot be derived would fail every commit that it shares.
+      for (const key of TABLES[table].keys) key.of(record);
       if (record.id === id && Number.isInteger(record.version)) return record;
     } catch {
       // Reported below, without the parser's message: that would quote the row, which may hold secrets.

@@ -1,4 +1,4 @@
-import type { Target } from "../../core/loops/target.ts";
+import type { CommandTarget, Place } from "../../core/loops/target.ts";
 
 const SHELL = "/bin/sh";
 
@@ -8,11 +8,17 @@ export function shellArgv(line: string, args: readonly string[] = []): string[] 
 }
 
 /** The program and arguments of a command. */
-export function argvOf({ command, args = [], shell }: Target): string[] {
+export function argvOf({ command, args = [], shell }: CommandTarget): string[] {
   return shell ? shellArgv(command, args) : [command, ...args];
 }
 
 /** Where a target's environment file is. */
-export function envFilePath({ envFile, cwd }: Target): string | undefined {
+export function envFilePath({ envFile, cwd }: Place): string | undefined {
   return envFile && cwd && !envFile.startsWith("/") ? `${cwd}/${envFile}` : envFile;
+}
+
+/** A job's own variables: those of its file, read now, and over them those that it names itself. */
+export async function ownVariables(place: Place): Promise<Record<string, string>> {
+  const path = envFilePath(place);
+  return { ...path ? await (await import("../process/env_file.ts")).readEnvFile(path) : {}, ...place.env };
 }

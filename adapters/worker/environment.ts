@@ -1,3 +1,4 @@
+import type { Place } from "../../core/loops/target.ts";
 import { secretValues } from "../../core/output/scrub.ts";
 import { OWN_VARIABLES } from "../../core/roles/variables.ts";
 import type { Task } from "../../core/work/protocol.ts";
@@ -7,8 +8,13 @@ type Variables = Record<string, string>;
 const HOME_BIN_DIRECTORIES = [".local/bin", ".bun/bin", ".cargo/bin", ".npm-global/bin", "bin"];
 const SYSTEM_BIN_DIRECTORIES = ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin"];
 
+/** A worker that a job started must not pass on where that job stood. */
+const OF_AN_OUTER_JOB = /^LOOPS_(OUTPUT$|WORKFLOW_|GOAL_(ID|OBJECTIVE|NODE_|FEEDBACK))/;
+
 /** Builds the environment of each job from the worker's own. */
 export class JobEnvironment {
+  /** Where this worker keeps worktrees and the output files of steps. */
+  readonly stateDir: string;
   readonly #inherited: Variables;
   readonly #role: Variables;
   readonly #workerVariables: Variables;
@@ -16,11 +22,12 @@ export class JobEnvironment {
   #workerSecrets?: string[];
 
   /** `role` tells a nested `loops` which authority the job belongs to. */
-  constructor(workerVariables: Variables, role: Variables) {
+  constructor(workerVariables: Variables, role: Variables, stateDir: string) {
+    this.stateDir = stateDir;
     this.#workerVariables = workerVariables;
     this.#role = role;
     this.#inherited = Object.fromEntries(
-      Object.entries(workerVariables).filter(([name]) => !OWN_VARIABLES.includes(name)),
+      Object.entries(workerVariables).filter(([name]) => !OWN_VARIABLES.includes(name) && !OF_AN_OUTER_JOB.test(name)),
     );
     const { HOME } = workerVariables;
     this.#fallbackPath = [
@@ -30,7 +37,7 @@ export class JobEnvironment {
   }
 
   /** The `PATH` that a target's programs are looked up on. Under a service manager the worker's own is bare. */
-  pathFor({ path = this.#inherited.PATH }: Task["target"]): string {
+  pathFor({ path = this.#inherited.PATH }: Place): string {
     return [...new Set([...path ? path.split(":") : [], ...this.#fallbackPath])].join(":");
   }
 
@@ -43,12 +50,19 @@ export class JobEnvironment {
       ...cwd?.startsWith("/") ? { PWD: cwd } : {},
       PATH: this.pathFor(task.target),
       ...own,
+      ...task.variables,
       LOOPS_LOOP_ID: task.loopId,
       LOOPS_LOOP_NAME: task.loopName,
       LOOPS_RUN_ID: task.runId,
       LOOPS_SCHEDULED_FOR: task.scheduledFor,
       LOOPS_ATTEMPT: String(task.attempt),
     };
+  }
+
+  /** Where a step may write its outputs. The file is made only if it does. */
+  outputsPath(runId: string): string {
+    Deno.mkdirSync(`${this.stateDir}/outputs`, { recursive: true, mode: 0o700 });
+    return `${this.stateDir}/outputs/${runId}`;
   }
 
   /** The values to scrub from a job's output, the worker's stripped keys among them. */

@@ -1,10 +1,12 @@
+import type { Usage } from "../../core/agents/outcome.ts";
 import { messageOf } from "../../core/errors.ts";
 import { formatDuration } from "../../core/schedules/duration.ts";
 import type { Result, Task } from "../../core/work/protocol.ts";
-import { readEnvFile } from "../process/env_file.ts";
+import type { AgentCommand } from "../agents/execute.ts";
 import { type ProcessOutcome, type RunOptions, runProcess } from "../process/run.ts";
-import { argvOf, envFilePath, shellArgv } from "./command.ts";
+import { argvOf, ownVariables, shellArgv } from "./command.ts";
 import type { JobEnvironment } from "./environment.ts";
+import { takeOutputs } from "./outputs.ts";
 
 /** How a task ended, apart from when. */
 export type Ending = Omit<Result, "durationMs" | "agoMs">;
@@ -12,37 +14,96 @@ export type Ending = Omit<Result, "durationMs" | "agoMs">;
 /** What a task's execution needs from the job that reports on it. */
 export interface Execution extends Pick<RunOptions, "signal" | "onStart" | "onOutput"> {
   environment: JobEnvironment;
-  /** Hears the job's own variables before any process starts, so that their secrets can be scrubbed. */
-  onVariables(own: Record<string, string>): void;
+  /** Hears the job's variables before any process starts, so that their secrets can be scrubbed. */
+  onVariables(variables: Record<string, string>): void;
+  onUsage(usage: Usage): void;
 }
 
-function explained(outcome: ProcessOutcome, { timeoutMs, idleTimeoutMs }: Task["target"]): Ending {
-  if (outcome.ending === "timed_out") return { error: `Timed out after ${formatDuration(timeoutMs!)}`, ...outcome };
-  if (outcome.ending === "idle") return { error: `No output for ${formatDuration(idleTimeoutMs!)}`, ...outcome };
-  return outcome;
-}
-
-/** Runs a task's condition, if it has one, and then its command, within one time limit. Never rejects. */
-export async function executeTask(task: Task, { environment, onVariables, ...hooks }: Execution): Promise<Ending> {
-  const { target, runId } = task;
+/** Starts one of a task's processes. All of them share the task's time limit, cancellation and capture. */
+function processRunner({ target, runId }: Task, hooks: Execution): (command: AgentCommand) => Promise<ProcessOutcome> {
   const deadline = performance.now() + (target.timeoutMs ?? Infinity);
-  let own = target.env ?? {};
-  const envFile = envFilePath(target);
+  const idleTimeoutMs = target.type === "model" ? undefined : target.idleTimeoutMs;
+  return async ({ onStdout, onStderr, signal, ...command }) => {
+    const outcome = await runProcess({
+      cwd: target.cwd,
+      ...command,
+      runId,
+      timeoutMs: target.timeoutMs === null ? undefined : deadline - performance.now(),
+      idleTimeoutMs,
+      signal: signal ? AbortSignal.any([signal, hooks.signal]) : hooks.signal,
+      onStart: hooks.onStart,
+      onOutput(stream, bytes) {
+        hooks.onOutput(stream, bytes);
+        (stream === "stdout" ? onStdout : onStderr)?.(bytes);
+      },
+    });
+    if (outcome.ending === "timed_out") {
+      return { error: `Timed out after ${formatDuration(target.timeoutMs!)}`, ...outcome };
+    }
+    return outcome.ending === "idle"
+      ? { error: `No output for ${formatDuration(idleTimeoutMs!)}`, ...outcome }
+      : outcome;
+  };
+}
+
+async function runTarget(task: Task, env: Record<string, string>, hooks: Execution): Promise<Ending> {
+  const { target, runId, loopName, promptSuffix, cap } = task;
+  const run = processRunner(task, hooks);
+  if (task.when) {
+    const condition = await run({ argv: shellArgv(task.when), env });
+    if (condition.ending !== "exited" || condition.exitCode !== 0) return { ...condition, inCondition: true };
+  }
+  if (target.type === "command") return await run({ argv: argvOf(target), env });
+  if (target.type === "model") {
+    const { callModel } = await import("../models/model.bundle.ts");
+    return await callModel(target, { env, signal: hooks.signal, maxTokens: cap?.tokens });
+  }
+  const { executeAgent, preflightAgent } = await import("../agents/agents.bundle.ts");
+  if (target.preflight?.beforeRun) await preflightAgent(target, env);
+  const { stateDir } = hooks.environment;
+  const { process, agent } = await executeAgent({
+    settings: target,
+    promptSuffix,
+    cap,
+    runId,
+    loopName,
+    env,
+    stateDir,
+    run,
+    onUsage: hooks.onUsage,
+  });
+  return { ...process, agent };
+}
+
+function withOutputs(ending: Ending, path: string): Ending {
   try {
-    if (envFile) own = { ...await readEnvFile(envFile), ...own };
+    return { ...ending, outputs: takeOutputs(path) };
+  } catch (error) {
+    return { error: messageOf(error), ...ending };
+  }
+}
+
+/** Runs a task's condition, if it has one, and then its command, agent or model call. Never rejects. */
+export async function executeTask(task: Task, hooks: Execution): Promise<Ending> {
+  const { target, fault } = task;
+  const { environment } = hooks;
+  if (fault) return { ending: "not_started", error: fault };
+  try {
+    // With no file to read, the process starts in this very turn, which keeps it on time.
+    const own = target.envFile ? await ownVariables(target) : target.env ?? {};
+    let env = environment.variablesFor(task, own);
+    if (target.type !== "model" && target.account) {
+      const { applyAccount } = await import("../agents/agents.bundle.ts");
+      env = {
+        ...await applyAccount(env, target.account, target.type === "agent" ? target.provider : undefined),
+        ...own,
+      };
+    }
+    hooks.onVariables(env);
+    if (!task.hasOutputs) return await runTarget(task, env, hooks);
+    const path = environment.outputsPath(task.runId);
+    return withOutputs(await runTarget(task, { ...env, LOOPS_OUTPUT: path }, hooks), path);
   } catch (error) {
     return { ending: "not_started", error: messageOf(error) };
   }
-  onVariables(own);
-  const env = environment.variablesFor(task, own);
-  const run = async (argv: string[]): Promise<Ending> => {
-    const timeoutMs = target.timeoutMs === null ? undefined : deadline - performance.now();
-    const { cwd, idleTimeoutMs } = target;
-    return explained(await runProcess({ ...hooks, argv, cwd, env, runId, timeoutMs, idleTimeoutMs }), target);
-  };
-  if (task.when) {
-    const condition = await run(shellArgv(task.when));
-    if (condition.ending !== "exited" || condition.exitCode !== 0) return { ...condition, inCondition: true };
-  }
-  return await run(argvOf(target));
 }

@@ -1,6 +1,7 @@
-import { OUTPUT_HEAD_BYTES } from "../../core/output/limits.ts";
+import type { Usage } from "../../core/agents/outcome.ts";
+import { OUTPUT_HEAD_BYTES, type OutputChunk } from "../../core/output/limits.ts";
 import { encodeChunk, type WireChunk } from "../../core/output/wire.ts";
-import type { Report, ReportAnswer, Task } from "../../core/work/protocol.ts";
+import { type Report, type ReportAnswer, TAIL_BYTES, type Task } from "../../core/work/protocol.ts";
 import { OutputCapture } from "../process/capture.ts";
 import type { JobEnvironment } from "./environment.ts";
 import { type Ending, executeTask } from "./execute.ts";
@@ -30,6 +31,8 @@ export class Job {
   #ownVariables: Record<string, string> = {};
   #stopCause?: string;
   #process?: { pid: number; startTime(): string | undefined };
+  #usage?: Usage;
+  #tail = new Uint8Array();
   #unsaved: WireChunk[] = [];
 
   /** `onNews` hears that `dueAt` came closer. */
@@ -47,6 +50,10 @@ export class Job {
       environment: this.#environment,
       signal: this.#abort.signal,
       onVariables: (variables) => this.#ownVariables = variables,
+      onUsage: (usage) => {
+        this.#usage = usage;
+        this.#reportWithin(NEWS_DELAY_MS);
+      },
       onStart: (process) => {
         this.#process = process;
         this.#reportWithin(NEWS_DELAY_MS);
@@ -72,8 +79,8 @@ export class Job {
   report(maxBytes: number): { report: Report; bytes: number } {
     const { runId, claimToken } = this.task;
     const capture = this.#capture;
-    const report: Report = { runId, claimToken };
-    if (this.#unsaved.length === 0) this.#unsaved = capture.take(maxBytes).map(encodeChunk);
+    const report: Report = { runId, claimToken, usage: this.#usage };
+    if (this.#unsaved.length === 0) this.#unsaved = this.#take(maxBytes).map(encodeChunk);
     const chunks = this.#unsaved;
     if (chunks.length > 0) {
       report.output = { chunks, stdoutBytes: capture.stdoutBytes, stderrBytes: capture.stderrBytes };
@@ -82,6 +89,7 @@ export class Job {
     if (this.ending && capture.pendingBytes === 0) {
       const agoMs = Math.max(0, Math.floor(performance.now() - this.#startedAt - this.durationMs));
       report.result = { ...this.ending, durationMs: this.durationMs, agoMs };
+      if (this.task.keepsTail) report.result.tail = new TextDecoder().decode(this.#tail).replaceAll("\0", "").trim();
     }
     this.established ||= !this.ending;
     this.dueAt = Infinity;
@@ -103,6 +111,18 @@ export class Job {
     const backlogMs = this.ending ? 0 : this.#capture.pendingBytes > 0 ? this.#outputDelayMs() : Infinity;
     this.dueAt = Math.min(this.dueAt, now + renewalMs, now + backlogMs);
     return false;
+  }
+
+  #take(maxBytes: number): OutputChunk[] {
+    const chunks = this.#capture.take(maxBytes);
+    for (const { bytes } of this.task.keepsTail ? chunks : []) {
+      const newest = bytes.subarray(-TAIL_BYTES);
+      const joined = new Uint8Array(this.#tail.length + newest.length);
+      joined.set(this.#tail);
+      joined.set(newest, this.#tail.length);
+      this.#tail = joined.subarray(-TAIL_BYTES);
+    }
+    return chunks;
   }
 
   #outputDelayMs(): number {

@@ -1,4 +1,5 @@
 import type { AgentOutcome, Usage } from "../agents/outcome.ts";
+import { priced } from "../agents/price.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import { put } from "../records.ts";
 import type { Run } from "../runs/run.ts";
@@ -10,20 +11,10 @@ const FIRST_HOLD_MS = 15 * MINUTE_MS;
 const LONGEST_BACKOFF_MS = 6 * HOUR_MS;
 const LONGEST_HOLD_MS = 32 * DAY_MS;
 
-function priced(usage: Usage, { price }: Billing): Usage {
-  // A provider that does not know a model's price reports zero.
-  if (usage.costUsd || !price) return usage;
-  const { inputUsdPerMillion, outputUsdPerMillion } = price;
-  return {
-    ...usage,
-    costUsd: exact((usage.inputTokens * inputUsdPerMillion + usage.outputTokens * outputUsdPerMillion) / 1e6),
-  };
-}
-
 /** What a run that gave no total is taken to have used: in each unit, what its stream showed, or else its cap. */
 function estimate({ usage }: Run, billing: Billing): Usage {
   const { cap } = billing;
-  const shown = usage && priced(usage, billing);
+  const shown = usage && priced(usage, billing.price);
   const tokens = tokensOf(shown) > 0 ? shown! : { inputTokens: Math.ceil(cap.tokens ?? 0), outputTokens: 0 };
   return { ...tokens, costUsd: shown?.costUsd || cap.usd };
 }
@@ -45,7 +36,7 @@ export function charge(draft: LoopDraft, run: Run, total: Usage | undefined): vo
   if (!billing) return;
   const ledger = draft.shared.ledgerFor(draft);
   delete ledger.reservations[run.id];
-  const usage = total ? priced(total, billing) : estimate(run, billing);
+  const usage = total ? priced(total, billing.price) : estimate(run, billing);
   const { inputTokens, outputTokens, costUsd = 0 } = usage;
   draft.update(run, { usage, usageEstimated: total ? undefined : true });
   for (const ancestor of draft.ancestorsOf(run)) draft.update(ancestor, { usage: sum(ancestor.usage, usage) });

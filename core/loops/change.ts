@@ -13,6 +13,7 @@ export async function draftWithOpenRuns(store: Store, loop: Loop, now: number): 
   const draft = new LoopDraft(loop, now);
   if (Object.values(loop.open).some((count) => count > 0)) {
     for (const run of await store.work.openRuns(loop.id)) draft.include(run);
+    draft.recount();
   }
   await draft.shared.load(store, [draft]);
   return draft;

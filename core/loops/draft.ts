@@ -1,8 +1,8 @@
-import { newId } from "../ids.ts";
+import { newId, timeOfId } from "../ids.ts";
 import { type Change, type Decision, nextVersion, put } from "../records.ts";
 import { isOpen, type Run } from "../runs/run.ts";
 import { Shared } from "../work/shared.ts";
-import type { Loop } from "./loop.ts";
+import { type Loop, noHistory } from "./loop.ts";
 
 /** What a new run does not take from its loop. */
 export type NewRun = Pick<Run, "status" | "trigger" | "scheduledFor"> & Partial<Run>;
@@ -69,8 +69,10 @@ export class LoopDraft {
   /** Records a new run of this loop. */
   add(fields: NewRun): Run {
     const { loop, now } = this;
+    // History is in order of id, also after the clock has stepped back.
+    const newestMs = loop.latestRun ? timeOfId(loop.latestRun.id) : now;
     const run: Run = {
-      id: newId(now),
+      id: newId(newestMs > now ? newestMs + 1 : now),
       version: 1,
       loopId: loop.id,
       loopName: loop.name,
@@ -97,6 +99,12 @@ export class LoopDraft {
     if (loop.latestRun?.id === run.id) {
       loop.latestRun = { id: run.id, status: run.status, at: run.finishedAt ?? run.startedAt ?? run.createdAt };
     }
+  }
+
+  /** Counts afresh, for a draft that knows every unfinished run. It frees a loop from a run whose row was lost. */
+  recount(): void {
+    this.loop.open = noHistory().open;
+    for (const run of this.#known.values()) this.#count(run, 1);
   }
 
   /** Everything to commit. */

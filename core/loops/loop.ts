@@ -69,7 +69,7 @@ export interface Loop extends LoopDefinition, Versioned, Payer {
   failuresInRow: number;
   successesInRow: number;
   /** Set while the circuit breaker is open. */
-  tripped?: { probeAt: number; trips: number };
+  tripped?: { at: number; probeAt: number; trips: number };
   latestRun?: { id: string; status: RunStatus; at: number };
   createdAt: number;
   updatedAt: number;

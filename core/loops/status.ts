@@ -32,14 +32,14 @@ export function pause(draft: LoopDraft): void {
   }
 }
 
-/** Ends the schedule and cancels the queued slots. Running and manual runs go on. */
+/** Ends the schedule and cancels the queued slots and retries. Running and manual runs go on. */
 export function end(draft: LoopDraft, status: "stopped" | "expired"): void {
   const cause = status === "stopped" ? "the loop was stopped" : "the loop expired";
   writeOffDueSlots(draft, cause);
   draft.loop.status = status;
   draft.loop.nextRunAt = undefined;
   for (const run of draft.openRuns()) {
-    if (run.status === "queued" && run.trigger === "schedule") {
+    if (run.status === "queued" && (run.trigger === "schedule" || run.attempt > 1)) {
       closeRun(draft, run, { status: "cancelled", error: `Not started before ${cause}` });
     }
   }
@@ -71,8 +71,14 @@ export function resume(draft: LoopDraft): void {
   } else if (loop.nextRunAt <= now) {
     const passed = slotsUntil(loop.schedule, loop.nextRunAt, now)!;
     loop.nextRunAt = slotAfter(loop.schedule, passed.last) ?? firstSlot(loop.schedule, now);
+    const stale = loop.catchUp === "all"
+      ? []
+      : draft.openRuns().filter((run) => run.waits === "held" && run.attempt === 1);
+    for (const run of stale) {
+      closeRun(draft, run, { status: "skipped", reason: "missed", error: "A later slot passed during the pause" });
+    }
   }
-  if (loop.status === "expired") loop.successesInRow = 0;
+  if (loop.successesInRow >= (loop.expiresAfterRuns ?? Infinity)) loop.successesInRow = 0;
   loop.status = "active";
   for (const run of draft.openRuns()) if (run.waits === "held") draft.update(run, { waits: undefined });
 }

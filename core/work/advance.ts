@@ -25,7 +25,9 @@ function queueSlot(draft: LoopDraft, slot: number, fields: Partial<Run>): Run {
 }
 
 /** Why the overlap policy has no room for another slot, if it has none. */
-function obstacle({ overlap, open, catchUp, catchUpLimit }: Loop): string | undefined {
+function obstacle({ overlap, open, catchUp, catchUpLimit, schedule }: Loop): string | undefined {
+  // A one-off has no other slot, so it waits for a manual run to end.
+  if (schedule.type === "once") return undefined;
   if (overlap === "skip" && open.running > 0) return "The previous run was still active";
   if (overlap === "skip" && catchUp !== "all" && open.slots > 0) return "The previous slot was waiting for its retry";
   const bounded = overlap === "queue" || catchUp === "all";

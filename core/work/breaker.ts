@@ -19,18 +19,20 @@ function coolDownMs(loop: Loop, trips: number): number {
 }
 
 /** Counts a slot whose last attempt failed, and opens the breaker, or opens it for longer. */
-export function countFailure(loop: Loop, now: number): void {
+export function countFailure(loop: Loop, startedAt: number, now: number): void {
   loop.successesInRow = 0;
   if (++loop.failuresInRow < breakerThreshold(loop)) return;
+  // Only a probe tells anything new: a run that was under way when it opened does not.
+  if (loop.tripped && startedAt <= loop.tripped.at) return;
   const trips = (loop.tripped?.trips ?? 0) + 1;
-  loop.tripped = { trips, probeAt: now + Math.round(coolDownMs(loop, trips)) };
+  loop.tripped = { trips, at: now, probeAt: now + Math.round(coolDownMs(loop, trips)) };
 }
 
 /** Whether the breaker lets a run start. Past the cool-down it lets one probe through and shuts again. */
 export function passBreaker(loop: Loop, now: number): boolean {
   const { tripped } = loop;
   if (!tripped) return true;
-  if (now < tripped.probeAt) return false;
+  if (now < tripped.probeAt || loop.open.running > 0) return false;
   loop.tripped = { ...tripped, probeAt: now + Math.round(coolDownMs(loop, tripped.trips)) };
   return true;
 }

@@ -46,7 +46,7 @@ export function followRun(draft: LoopDraft, run: Run, wasCancelled: boolean): vo
   if (run.status === "succeeded") return countSuccess(draft, run);
   if (isFailure(run.status)) {
     if (!wasCancelled && mayRetry(loop, run)) queueRetry(draft, run);
-    else if (run.trigger === "schedule") countFailure(loop, now);
+    else if (run.trigger === "schedule") countFailure(loop, run.startedAt ?? now, now);
   }
   // "Try later" would mean never for a loop with no later slot.
   const later = run.status === "skipped" && (run.reason === "deferred" || run.retryAt !== undefined);

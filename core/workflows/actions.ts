@@ -132,7 +132,7 @@ export const decideApproval = capability({
       const step = draft.openRuns({ parts: true }).find(({ parents, part }) =>
         parents?.at(-1) === found.id && part!.stepId === stepId
       );
-      if (step?.job!.target.type !== "approval") {
+      if (step?.job?.target.type !== "approval") {
         const { steps } = (await findWorkflow(store, found.workflow!.id)).definition;
         throw steps.some((other) => other.id === stepId)
           ? new LoopsError(

@@ -12,7 +12,8 @@ export function placedTarget({ timeoutMs, account }: Step, target: ProcessTarget
   return compact({
     ...placeOf(outer),
     ...compact(target),
-    ...compact({ timeoutMs, account }),
+    timeoutMs: timeoutMs === undefined ? target.timeoutMs : timeoutMs,
+    account: account ?? target.account,
     env: (outer.env || target.env) && { ...outer.env, ...target.env },
     cwd: isRelative ? `${outer.cwd}/${target.cwd}` : target.cwd ?? outer.cwd,
   });

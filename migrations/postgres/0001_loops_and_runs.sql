@@ -30,14 +30,27 @@ CREATE TABLE runs (
   must_stop BIGINT NOT NULL,
   lease_expires_at BIGINT,
   started_at BIGINT,
+  claimed BIGINT NOT NULL,
+  depth BIGINT NOT NULL,
+  parent_id TEXT REFERENCES runs (id) ON DELETE CASCADE,
+  part_key TEXT,
+  workflow_id TEXT,
+  idempotency_key TEXT,
+  goal_status TEXT,
   body TEXT NOT NULL
 );
 CREATE UNIQUE INDEX runs_once_per_slot ON runs (loop_id, slot_at, attempt) WHERE slot_at IS NOT NULL;
-CREATE INDEX runs_of_loop ON runs (loop_id, id);
+CREATE INDEX runs_of_loop ON runs (loop_id, depth, id);
 CREATE INDEX runs_by_status ON runs (status, id) WHERE status <> 'succeeded';
 CREATE INDEX runs_of_loop_by_status ON runs (loop_id, status, id) WHERE status <> 'succeeded';
 CREATE INDEX runs_ready ON runs (queue, ready_at, id) WHERE ready_at IS NOT NULL;
 CREATE INDEX runs_assigned ON runs (worker_id) WHERE worker_id IS NOT NULL;
+CREATE INDEX runs_by_parent ON runs (parent_id, id) WHERE parent_id IS NOT NULL;
+CREATE INDEX runs_by_part ON runs (part_key, id) WHERE part_key IS NOT NULL;
+CREATE INDEX runs_of_workflow ON runs (workflow_id, id) WHERE workflow_id IS NOT NULL;
+CREATE INDEX runs_of_workflows ON runs (id) WHERE workflow_id IS NOT NULL;
+CREATE INDEX runs_with_goal ON runs (id) WHERE goal_status IS NOT NULL;
+CREATE UNIQUE INDEX runs_once_per_key ON runs (idempotency_key) WHERE idempotency_key IS NOT NULL;
 
 CREATE TABLE output_chunks (
   run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,

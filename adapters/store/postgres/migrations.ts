@@ -2,6 +2,7 @@ import loopsAndRuns from "../../../migrations/postgres/0001_loops_and_runs.sql" 
 import receipts from "../../../migrations/postgres/0002_receipts.sql" with { type: "text" };
 import requests from "../../../migrations/postgres/0003_requests.sql" with { type: "text" };
 import runners from "../../../migrations/postgres/0004_runners.sql" with { type: "text" };
+import workflowsAndBudgets from "../../../migrations/postgres/0005_workflows_and_budgets.sql" with { type: "text" };
 import tenantPrepare from "../../../migrations/postgres/0008_tenant_prepare.sql" with { type: "text" };
 import tenantBackfill from "../../../migrations/postgres/0009_tenant_backfill.sql" with { type: "text" };
 import tenantEnforce from "../../../migrations/postgres/0010_tenant_enforce.sql" with { type: "text" };
@@ -16,6 +17,7 @@ export const POSTGRES_MIGRATIONS: readonly (Migration & { phase: Phase })[] = [
   { id: "0002_receipts", sql: receipts, phase: "schema" },
   { id: "0003_requests", sql: requests, phase: "schema" },
   { id: "0004_runners", sql: runners, phase: "schema" },
+  { id: "0005_workflows_and_budgets", sql: workflowsAndBudgets, phase: "schema" },
   { id: "0008_tenant_prepare", sql: tenantPrepare, phase: "schema" },
   { id: "0009_tenant_backfill", sql: tenantBackfill, phase: "tenancy" },
   { id: "0010_tenant_enforce", sql: tenantEnforce, phase: "tenancy" },

@@ -1,0 +1,40 @@
+CREATE TABLE workflows (
+  id TEXT PRIMARY KEY,
+  version BIGINT NOT NULL,
+  name TEXT NOT NULL,
+  name_scope TEXT NOT NULL,
+  status TEXT NOT NULL,
+  body TEXT NOT NULL
+);
+CREATE UNIQUE INDEX workflows_by_name ON workflows (name, name_scope);
+
+CREATE TABLE workflow_events (
+  id TEXT PRIMARY KEY,
+  version BIGINT NOT NULL,
+  run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+  body TEXT NOT NULL
+);
+CREATE INDEX workflow_events_of_run ON workflow_events (run_id);
+
+CREATE TABLE ledgers (
+  id TEXT PRIMARY KEY,
+  version BIGINT NOT NULL,
+  body TEXT NOT NULL
+);
+
+-- Money stays spent when its run or loop is deleted, so a charge refers to neither.
+CREATE TABLE charges (
+  id TEXT PRIMARY KEY,
+  version BIGINT NOT NULL,
+  day BIGINT NOT NULL,
+  loop_id TEXT NOT NULL,
+  loop_name TEXT NOT NULL,
+  provider TEXT NOT NULL,
+  input_tokens BIGINT NOT NULL,
+  output_tokens BIGINT NOT NULL,
+  cost_micros BIGINT NOT NULL,
+  estimated BIGINT NOT NULL,
+  body TEXT NOT NULL
+);
+CREATE INDEX charges_by_day ON charges (day);
+CREATE INDEX charges_of_loop ON charges (loop_id, day);
