@@ -48,7 +48,8 @@ testSpawners("resets signals that the worker ignores", async (spawner, _, kind) 
     env,
   });
   assert.deepEqual(await worker.outcome, OK);
-  assert.match(worker.stdout, /^SigBlk:\t0+\nSigIgn:\t0+\n$/);
+  // Signals 32 and 33 are glibc's own, and no program can reset them through it.
+  assert.match(worker.stdout, /^SigBlk:\t0+\nSigIgn:\t0{7}[01][08]0{7}\n$/);
 });
 
 testSpawners("leaks no descriptor to a job or in the worker", async (spawner) => {

@@ -3,7 +3,7 @@ import type { Method } from "./types.ts";
 
 /** Every capability as a method. */
 export interface Methods {
-  /** Create a loop */
+  /** Create a loop; "notes" say what its agents may do and how its budgets hold */
   createLoop: Method<"createLoop">;
   /** List loops by status and next run, or by id from "after" (start with 0) for paging that no change disturbs */
   listLoops: Method<"listLoops">;
@@ -47,6 +47,50 @@ export interface Methods {
   readOutput: Method<"readOutput">;
   /** Delete finished runs that are both older than an age and outside the newest few of their loop */
   pruneHistory: Method<"pruneHistory">;
+  /** Check a workflow's definition without storing it */
+  validateWorkflow: Method<"validateWorkflow">;
+  /** Store a workflow */
+  createWorkflow: Method<"createWorkflow">;
+  /** List workflows, newest first */
+  listWorkflows: Method<"listWorkflows">;
+  /** Count workflows */
+  countWorkflows: Method<"countWorkflows">;
+  /** Show a workflow, by id, name or unique id prefix */
+  getWorkflow: Method<"getWorkflow">;
+  /** Free a workflow's name and let nothing new use it; loops that already do go on */
+  archiveWorkflow: Method<"archiveWorkflow">;
+  /** Run a workflow once; the same idempotency key again gives the same run */
+  runWorkflow: Method<"runWorkflow">;
+  /** Carry on a run that did not get through, as a new run that keeps its finished steps and their outputs */
+  recoverWorkflowRun: Method<"recoverWorkflowRun">;
+  /** Approve or reject a step that waits for a person */
+  decideApproval: Method<"decideApproval">;
+  /** List runs of workflows, newest first */
+  listWorkflowRuns: Method<"listWorkflowRuns">;
+  /** Show a workflow's run; a workflow or a loop stands for its latest */
+  getWorkflowRun: Method<"getWorkflowRun">;
+  /** List the steps of a workflow's run in declared order, each with its latest attempt */
+  listWorkflowSteps: Method<"listWorkflowSteps">;
+  /** List the events of a workflow's run in order, from the sequence "after"; "waitMs" waits that long for one */
+  listWorkflowEvents: Method<"listWorkflowEvents">;
+  /** List goals that have run, newest first */
+  listGoals: Method<"listGoals">;
+  /** Show a goal, by its id, or the latest of a run, loop or workflow */
+  getGoal: Method<"getGoal">;
+  /** List the pieces of a goal's plan */
+  listPlanNodes: Method<"listPlanNodes">;
+  /** List what a goal did, in order: its plans, tries and audits */
+  listGoalRuns: Method<"listGoalRuns">;
+  /** Show the tenant's budgets, or one loop's, with what is spent and reserved, and the accounts on hold */
+  getBudget: Method<"getBudget">;
+  /** Set the budgets that all of the tenant's loops share; an absent field is kept */
+  setBudget: Method<"setBudget">;
+  /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
+  releaseHolds: Method<"releaseHolds">;
+  /** Sum tokens and money by day (UTC), loop and provider */
+  getUsage: Method<"getUsage">;
+  /** List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first */
+  listParts: Method<"listParts">;
   /** Write or replace the receipt of a run */
   writeReceipt: Method<"writeReceipt">;
   /** List receipts, newest first */

@@ -10,7 +10,7 @@ export interface paths {
     /** List loops by status and next run, or by id from "after" (start with 0) for paging that no change disturbs */
     get: operations["listLoops"];
     put?: never;
-    /** Create a loop */
+    /** Create a loop; "notes" say what its agents may do and how its budgets hold */
     post: operations["createLoop"];
     delete?: never;
     options?: never;
@@ -320,6 +320,348 @@ export interface paths {
     put?: never;
     /** Delete finished runs that are both older than an age and outside the newest few of their loop */
     post: operations["pruneHistory"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/validate": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Check a workflow's definition without storing it */
+    post: operations["validateWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List workflows, newest first */
+    get: operations["listWorkflows"];
+    put?: never;
+    /** Store a workflow */
+    post: operations["createWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/count": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Count workflows */
+    get: operations["countWorkflows"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a workflow, by id, name or unique id prefix */
+    get: operations["getWorkflow"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/{id}/archive": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Free a workflow's name and let nothing new use it; loops that already do go on */
+    post: operations["archiveWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/{id}/run": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Run a workflow once; the same idempotency key again gives the same run */
+    post: operations["runWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/recover": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Carry on a run that did not get through, as a new run that keeps its finished steps and their outputs */
+    post: operations["recoverWorkflowRun"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/steps/{stepId}/decision": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Approve or reject a step that waits for a person */
+    post: operations["decideApproval"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List runs of workflows, newest first */
+    get: operations["listWorkflowRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a workflow's run; a workflow or a loop stands for its latest */
+    get: operations["getWorkflowRun"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/steps": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the steps of a workflow's run in declared order, each with its latest attempt */
+    get: operations["listWorkflowSteps"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/events": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the events of a workflow's run in order, from the sequence "after"; "waitMs" waits that long for one */
+    get: operations["listWorkflowEvents"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goals": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List goals that have run, newest first */
+    get: operations["listGoals"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goals/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a goal, by its id, or the latest of a run, loop or workflow */
+    get: operations["getGoal"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goals/{id}/plan-nodes": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the pieces of a goal's plan */
+    get: operations["listPlanNodes"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goal-runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List what a goal did, in order: its plans, tries and audits */
+    get: operations["listGoalRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/budget": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the tenant's budgets, or one loop's, with what is spent and reserved, and the accounts on hold */
+    get: operations["getBudget"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Set the budgets that all of the tenant's loops share; an absent field is kept */
+    patch: operations["setBudget"];
+    trace?: never;
+  };
+  "/v1/budget/release": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
+    post: operations["releaseHolds"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/usage": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Sum tokens and money by day (UTC), loop and provider */
+    get: operations["getUsage"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/{id}/parts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first */
+    get: operations["listParts"];
+    put?: never;
+    post?: never;
     delete?: never;
     options?: never;
     head?: never;
@@ -688,6 +1030,36 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
   schemas: {
+    Account: {
+      profile: string;
+      tool?: string;
+    };
+    AgentInput: {
+      failure?: components["schemas"]["FailureInput"];
+      total?: components["schemas"]["Usage"];
+      finalText?: string;
+      sessionId?: string;
+      warnings?: string[];
+      worktree?: components["schemas"]["WorktreeInput"];
+    };
+    Allowlist: {
+      tools?: string[];
+      commands?: string[];
+      safetyReason?: string;
+      /** @constant */
+      enforcement?: "metadata_only";
+    };
+    Budget: {
+      /** @enum {string} */
+      unit: "usd" | "tokens";
+      limit: number;
+      /** @enum {string} */
+      per: "day" | "week" | "month";
+    };
+    Cap: {
+      usd?: number;
+      tokens?: number;
+    };
     Chunk: {
       offset: number;
       /** @enum {string} */
@@ -700,7 +1072,162 @@ export interface components {
       pid?: number;
       startTime?: string;
     };
+    CreateLoopTargetInput: {
+      /** @constant */
+      type: "command";
+      command: string;
+      args?: string[];
+      shell?: boolean;
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 1800000 */
+      timeoutMs?: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "agent";
+      /** @enum {string} */
+      provider: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      prompt?: string;
+      promptFile?: string;
+      promptSource?: components["schemas"]["PromptSource"];
+      model?: string;
+      variant?: string;
+      agent?: string;
+      authProfile?: string;
+      addDirs?: string[];
+      extraArgs?: string[];
+      /** @enum {string} */
+      configIsolation?: "safe" | "none";
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      network?: boolean;
+      manualBreakGlass?: boolean;
+      safetyReason?: string;
+      allowlist?: components["schemas"]["Allowlist"];
+      maxTurns?: number;
+      worktree?: components["schemas"]["Worktree"];
+      price?: components["schemas"]["TargetPrice"];
+      routing?: components["schemas"]["Routing"];
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 7200000 */
+      timeoutMs?: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "workflow";
+      workflowId: string;
+      input?: {
+        [key: string]: string;
+      };
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      timeoutMs?: number | null;
+    };
     Event: {
+      id: string;
+      workflowRunId: string;
+      sequence: number;
+      eventType: string;
+      stepId?: string;
+      payload?: {
+        [key: string]: unknown;
+      };
+      createdAt: string;
+    };
+    FailureInput: {
+      /** @enum {string} */
+      class: "auth" | "rate_limit" | "usage_limit" | "provider_unavailable" | "api_error" | "refused" | "empty" | "cap_reached" | "incomplete";
+      message: string;
+      resetsAt?: number;
+    };
+    FreeInput: {
+      command: number;
+      agent: number;
+    };
+    GetBudgetBudget: {
+      /** @enum {string} */
+      unit: "usd" | "tokens";
+      limit: number;
+      /** @enum {string} */
+      per: "day" | "week" | "month";
+      spent: number;
+      reserved: number;
+      remaining: number;
+      resetsAt: string;
+    };
+    GetUsageUsage: {
+      day: string;
+      loopId: string;
+      loopName: string;
+      provider: string;
+      runs: number;
+      estimatedRuns: number;
+      inputTokens: number;
+      outputTokens: number;
+      costUsd: number;
+    };
+    Goal: {
+      objective: string;
+      check?: string;
+      model?: string;
+      price?: components["schemas"]["Price"];
+      tokenBudget?: number;
+      maxTokens?: number;
+      maxTurns?: number;
+      /** @enum {string} */
+      autoExecute?: "off" | "readyOnly" | "aiDirected";
+    };
+    GoalRun: {
+      runId: string;
+      goalId: string;
+      turn: number;
+      phase: string;
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+      nodeKey?: string;
+      tokensUsed: number;
+      error?: string;
+      createdAt: string;
+    };
+    History: {
+      dryRun: boolean;
+      cutoff?: string;
+      keepPerLoop?: number;
+      loopRuns: number;
+    };
+    Hold: {
+      account: string;
+      until: string;
+    };
+    LateResult: {
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+      exitCode?: number;
+      error?: string;
+      receivedAt: string;
+    };
+    ListAuditEvent: {
       id: string;
       at: string;
       operation: string;
@@ -712,22 +1239,56 @@ export interface components {
       requestId?: string;
       subject?: string;
     };
-    FreeInput: {
-      command: number;
-      agent: number;
-    };
-    History: {
-      dryRun: boolean;
-      cutoff?: string;
-      keepPerLoop?: number;
-      loopRuns: number;
-    };
-    LateResult: {
+    ListGoalsGoal: {
+      goalId: string;
+      objective: string;
+      check?: string;
+      model?: string;
+      price?: components["schemas"]["Price"];
+      tokenBudget?: number;
+      maxTokens?: number;
+      maxTurns?: number;
       /** @enum {string} */
-      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
-      exitCode?: number;
+      autoExecute?: "off" | "readyOnly" | "aiDirected";
+      /** @enum {string} */
+      status: "active" | "paused" | "blocked" | "usageLimited" | "budgetLimited" | "complete" | "cancelled";
+      turn: number;
+      tokensUsed: number;
+      costUsd?: number;
+      timeUsedSeconds: number;
+      evidence: string[];
+      feedback?: string;
       error?: string;
-      receivedAt: string;
+      loopId: string;
+      loopRunId: string;
+      workflowStepId?: string;
+      createdAt: string;
+      updatedAt: string;
+    };
+    ListWorkflowStepsStep: {
+      workflowRunId: string;
+      stepId: string;
+      sequence: number;
+      type: string;
+      dependsOn: string[];
+      /** @enum {string} */
+      status: "pending" | "waiting" | "running" | "succeeded" | "failed" | "timed_out" | "skipped" | "cancelled";
+      id?: string;
+      outputs?: {
+        [key: string]: string;
+      };
+      attempt?: number;
+      startedAt?: string;
+      finishedAt?: string;
+      exitCode?: number;
+      pid?: number;
+      durationMs?: number;
+      error?: string;
+      stdout?: string;
+      stderr?: string;
+      claimedBy?: string;
+      usage?: components["schemas"]["Usage"];
+      goalRunId?: string;
     };
     Loop: {
       id: string;
@@ -752,6 +1313,9 @@ export interface components {
       expiresAfterRuns?: number;
       keep?: number;
       when?: string;
+      goal?: components["schemas"]["Goal"];
+      budgets?: components["schemas"]["Budget"][];
+      runCap?: components["schemas"]["RunCap"];
       runsOn?: string[];
       machine?: components["schemas"]["Machine"];
       archivedAt?: string;
@@ -775,6 +1339,19 @@ export interface components {
     MachineInput: {
       id: string;
     };
+    Node: {
+      key: string;
+      sequence: number;
+      objective: string;
+      status: string;
+      ready: boolean;
+      priority: number;
+      dependsOn: string[];
+      tokenBudget?: number;
+      tokensUsed: number;
+      timeUsedSeconds: number;
+      result?: string;
+    };
     OriginInput: {
       machine: string;
       repo: string;
@@ -787,9 +1364,18 @@ export interface components {
     Preflight: {
       beforeRun: boolean;
     };
+    Price: {
+      inputUsdPerMillion: number;
+      outputUsdPerMillion: number;
+    };
     ProcessInput: {
       pid: number;
       startTime?: string;
+    };
+    PromptSource: {
+      /** @constant */
+      type: "file";
+      path: string;
     };
     Receipt: {
       run_id: string;
@@ -810,11 +1396,17 @@ export interface components {
       created_at: string;
       updated_at: string;
     };
+    RecentRunWorktree: {
+      path: string;
+      branch: string;
+      kept: boolean;
+    };
     ReportInput: {
       runId: string;
       claimToken: string;
       process?: components["schemas"]["ProcessInput"];
       output?: components["schemas"]["OutputInput"];
+      usage?: components["schemas"]["Usage"];
       result?: components["schemas"]["ResultInput"];
     };
     ResultInput: {
@@ -824,8 +1416,23 @@ export interface components {
       exitCode?: number;
       signal?: string;
       error?: string;
+      agent?: components["schemas"]["AgentInput"];
+      answer?: unknown;
+      outputs?: {
+        [key: string]: string;
+      };
+      tail?: string;
       durationMs: number;
       agoMs: number;
+    };
+    Routing: {
+      projectPath?: string;
+      projectGroup?: string;
+      taskId?: string;
+      eventId?: string;
+      eventType?: string;
+      eventSource?: string;
+      role?: string;
     };
     Run: {
       id: string;
@@ -855,8 +1462,28 @@ export interface components {
       stderr?: string;
       stdoutBytes?: number;
       stderrBytes?: number;
+      parentRunId?: string;
+      stepId?: string;
+      workflowRunId?: string;
+      goalRunId?: string;
+      provider?: string;
+      usage?: components["schemas"]["Usage"];
+      usageEstimated?: boolean;
+      /** @enum {string} */
+      failureClass?: "auth" | "rate_limit" | "usage_limit" | "provider_unavailable" | "api_error" | "refused" | "empty" | "cap_reached" | "incomplete";
+      finalText?: string;
+      sessionId?: string;
+      warnings?: string[];
+      worktree?: components["schemas"]["RecentRunWorktree"];
+      sessionContract?: {
+        [key: string]: unknown;
+      };
       createdAt: string;
       updatedAt: string;
+    };
+    RunCap: {
+      usd?: number;
+      tokens?: number;
     };
     Runner: {
       id: string;
@@ -989,6 +1616,106 @@ export interface components {
         version: string;
       };
     };
+    Step: {
+      id: string;
+      target: components["schemas"]["StepTarget"];
+      /** @default [] */
+      dependsOn: string[];
+      /** @default false */
+      continueOnFailure: boolean;
+      name?: string;
+      description?: string;
+      goal?: components["schemas"]["Goal"];
+      /** @enum {string} */
+      when?: "success" | "failure" | "always";
+      attempts?: number;
+      retryDelay?: number | string;
+      runsOn?: string | string[];
+      timeoutMs?: number | null;
+      account?: components["schemas"]["Account"];
+      blockedExitCodes?: number[];
+    };
+    StepInput: {
+      id: string;
+      target: components["schemas"]["TargetInput"];
+      /** @default [] */
+      dependsOn?: string[];
+      /** @default false */
+      continueOnFailure?: boolean;
+      name?: string;
+      description?: string;
+      goal?: components["schemas"]["Goal"];
+      /** @enum {string} */
+      when?: "success" | "failure" | "always";
+      attempts?: number;
+      retryDelay?: number | string;
+      runsOn?: string | string[];
+      timeoutMs?: number | null;
+      account?: components["schemas"]["Account"];
+      blockedExitCodes?: number[];
+    };
+    StepTarget: {
+      /** @constant */
+      type: "command";
+      command: string;
+      args?: string[];
+      shell?: boolean;
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 1800000 */
+      timeoutMs: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "agent";
+      /** @enum {string} */
+      provider: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      prompt?: string;
+      promptFile?: string;
+      promptSource?: components["schemas"]["PromptSource"];
+      model?: string;
+      variant?: string;
+      agent?: string;
+      authProfile?: string;
+      addDirs?: string[];
+      extraArgs?: string[];
+      /** @enum {string} */
+      configIsolation?: "safe" | "none";
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      network?: boolean;
+      manualBreakGlass?: boolean;
+      safetyReason?: string;
+      allowlist?: components["schemas"]["Allowlist"];
+      maxTurns?: number;
+      worktree?: components["schemas"]["Worktree"];
+      price?: components["schemas"]["TargetPrice"];
+      routing?: components["schemas"]["Routing"];
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 7200000 */
+      timeoutMs: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "approval";
+      message?: string;
+      timeoutMs?: number | null;
+    };
     Summary: {
       text?: string;
       stdout_bytes: number;
@@ -1012,34 +1739,138 @@ export interface components {
       type: "command";
       command: string;
       args?: string[];
-      cwd?: string;
       shell?: boolean;
-      envFile?: string;
-      path?: string;
-      idleTimeoutMs?: number;
-      preflight?: components["schemas"]["Preflight"];
+      cwd?: string;
       env?: {
         [key: string]: string;
       };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
       /** @default 1800000 */
       timeoutMs: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "agent";
+      /** @enum {string} */
+      provider: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      prompt?: string;
+      promptFile?: string;
+      promptSource?: components["schemas"]["PromptSource"];
+      model?: string;
+      variant?: string;
+      agent?: string;
+      authProfile?: string;
+      addDirs?: string[];
+      extraArgs?: string[];
+      /** @enum {string} */
+      configIsolation?: "safe" | "none";
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      network?: boolean;
+      manualBreakGlass?: boolean;
+      safetyReason?: string;
+      allowlist?: components["schemas"]["Allowlist"];
+      maxTurns?: number;
+      worktree?: components["schemas"]["Worktree"];
+      price?: components["schemas"]["TargetPrice"];
+      routing?: components["schemas"]["Routing"];
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 7200000 */
+      timeoutMs: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "workflow";
+      workflowId: string;
+      input?: {
+        [key: string]: string;
+      };
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      timeoutMs?: number | null;
     };
     TargetInput: {
       /** @constant */
       type: "command";
       command: string;
       args?: string[];
-      cwd?: string;
       shell?: boolean;
-      envFile?: string;
-      path?: string;
-      idleTimeoutMs?: number;
-      preflight?: components["schemas"]["Preflight"];
+      cwd?: string;
       env?: {
         [key: string]: string;
       };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
       /** @default 1800000 */
       timeoutMs?: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "agent";
+      /** @enum {string} */
+      provider: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      prompt?: string;
+      promptFile?: string;
+      promptSource?: components["schemas"]["PromptSource"];
+      model?: string;
+      variant?: string;
+      agent?: string;
+      authProfile?: string;
+      addDirs?: string[];
+      extraArgs?: string[];
+      /** @enum {string} */
+      configIsolation?: "safe" | "none";
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      network?: boolean;
+      manualBreakGlass?: boolean;
+      safetyReason?: string;
+      allowlist?: components["schemas"]["Allowlist"];
+      maxTurns?: number;
+      worktree?: components["schemas"]["Worktree"];
+      price?: components["schemas"]["TargetPrice"];
+      routing?: components["schemas"]["Routing"];
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 7200000 */
+      timeoutMs?: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "approval";
+      message?: string;
+      timeoutMs?: number | null;
+    };
+    TargetPrice: {
+      inputUsdPerMillion: number;
+      outputUsdPerMillion: number;
     };
     Task: {
       runId: string;
@@ -1051,24 +1882,122 @@ export interface components {
       /** @enum {string} */
       lane: "command" | "agent";
       leaseMs: number;
-      target: components["schemas"]["Target"];
+      target: components["schemas"]["TaskTarget"];
       when?: string;
+      promptSuffix?: string;
+      variables?: {
+        [key: string]: string;
+      };
+      cap?: components["schemas"]["Cap"];
+      keepsTail?: boolean;
+      hasOutputs?: boolean;
+      fault?: string;
+    };
+    TaskTarget: {
+      /** @constant */
+      type: "command";
+      command: string;
+      args?: string[];
+      shell?: boolean;
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 1800000 */
+      timeoutMs: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "agent";
+      /** @enum {string} */
+      provider: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      prompt?: string;
+      promptFile?: string;
+      promptSource?: components["schemas"]["PromptSource"];
+      model?: string;
+      variant?: string;
+      agent?: string;
+      authProfile?: string;
+      addDirs?: string[];
+      extraArgs?: string[];
+      /** @enum {string} */
+      configIsolation?: "safe" | "none";
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      network?: boolean;
+      manualBreakGlass?: boolean;
+      safetyReason?: string;
+      allowlist?: components["schemas"]["Allowlist"];
+      maxTurns?: number;
+      worktree?: components["schemas"]["Worktree"];
+      price?: components["schemas"]["TargetPrice"];
+      routing?: components["schemas"]["Routing"];
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 7200000 */
+      timeoutMs: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "model";
+      /** @enum {string} */
+      phase: "plan" | "validate";
+      system: string;
+      prompt: string;
+      model?: string;
+      price?: components["schemas"]["Price"];
+      maxTokens?: number;
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      timeoutMs: number;
+    };
+    Total: {
+      runs: number;
+      estimatedRuns: number;
+      inputTokens: number;
+      outputTokens: number;
+      costUsd: number;
     };
     UpdateLoopTargetInput: {
-      /** @constant */
-      type?: "command";
-      command?: string;
-      args?: string[] | null;
-      cwd?: string | null;
-      shell?: boolean | null;
-      envFile?: string | null;
-      path?: string | null;
-      idleTimeoutMs?: number | null;
-      preflight?: components["schemas"]["Preflight"] | null;
       env?: {
         [key: string]: string | null;
       } | null;
-      timeoutMs?: number | null;
+      input?: {
+        [key: string]: string | null;
+      } | null;
+    } & {
+      [key: string]: unknown;
+    };
+    Usage: {
+      inputTokens: number;
+      outputTokens: number;
+      costUsd?: number;
+    };
+    ValidateWorkflowWorkflow: {
+      name: string;
+      description?: string;
+      /** @default 1 */
+      version: number;
+      goal?: components["schemas"]["Goal"];
+      maxParallel?: number;
+      steps: components["schemas"]["Step"][];
     };
     WorkerInput: {
       id: string;
@@ -1083,6 +2012,62 @@ export interface components {
       labels?: string[];
       machineId?: string;
       schedules?: boolean;
+    };
+    Workflow: {
+      id: string;
+      name: string;
+      description?: string;
+      /** @default 1 */
+      version: number;
+      goal?: components["schemas"]["Goal"];
+      maxParallel?: number;
+      steps: components["schemas"]["Step"][];
+      /** @enum {string} */
+      status: "active" | "archived";
+      definitionHash: string;
+      createdAt: string;
+      updatedAt: string;
+    };
+    WorkflowRun: {
+      id: string;
+      workflowId: string;
+      workflowName: string;
+      definitionHash: string;
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "cancelled";
+      loopId?: string;
+      loopRunId?: string;
+      goalRunId?: string;
+      scheduledFor?: string;
+      idempotencyKey?: string;
+      input?: {
+        [key: string]: string;
+      };
+      startedAt?: string;
+      finishedAt?: string;
+      durationMs?: number;
+      error?: string;
+      usage?: components["schemas"]["Usage"];
+      createdAt: string;
+      updatedAt: string;
+    };
+    Worktree: {
+      /** @enum {string} */
+      mode: "auto" | "required" | "off" | "main";
+      base?: string;
+      path?: string;
+      branch?: string;
+      originalCwd?: string;
+      enabled?: boolean;
+      cwd?: string;
+      repoRoot?: string;
+      root?: string;
+      reason?: string;
+    };
+    WorktreeInput: {
+      path: string;
+      branch: string;
+      kept: boolean;
     };
   };
   responses: {
@@ -1144,7 +2129,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "tenant_not_found" | "key_not_found";
+          error: "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "workflow_not_found" | "workflow_run_not_found" | "workflow_step_not_found" | "goal_not_found" | "tenant_not_found" | "key_not_found";
           message: string;
           requestId: string;
         };
@@ -1160,7 +2145,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
+          error: "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
           message: string;
           requestId: string;
         };
@@ -1272,6 +2257,8 @@ export interface components {
     IdempotencyKey: string;
     /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
     IdInQuery: string;
+    /** @description Stands for the path's stepId when that is "-": for values such as ".." or "count" */
+    StepIdInQuery: string;
     /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
     RunIdInQuery: string;
   };
@@ -1343,7 +2330,7 @@ export interface operations {
         "application/json": {
           name: string;
           schedule: components["schemas"]["ScheduleInput"];
-          target: components["schemas"]["TargetInput"];
+          target: components["schemas"]["CreateLoopTargetInput"];
           labels?: string[];
           /** @enum {string} */
           catchUp?: "none" | "latest" | "all";
@@ -1360,6 +2347,9 @@ export interface operations {
           expiresAfterRuns?: number;
           keep?: number;
           when?: string;
+          goal?: components["schemas"]["Goal"];
+          budgets?: components["schemas"]["Budget"][];
+          runCap?: components["schemas"]["RunCap"];
           runsOn?: string[];
           machine?: components["schemas"]["MachineInput"];
           preflight?: boolean;
@@ -1377,6 +2367,7 @@ export interface operations {
             /** @constant */
             ok: true;
             loop: components["schemas"]["Loop"];
+            notes?: string[];
           };
         };
       };
@@ -1557,6 +2548,9 @@ export interface operations {
           expiresAfterRuns?: number | null;
           keep?: number | null;
           when?: string | null;
+          goal?: components["schemas"]["Goal"] | null;
+          budgets?: components["schemas"]["Budget"][] | null;
+          runCap?: components["schemas"]["RunCap"] | null;
           runsOn?: string[] | null;
           machine?: components["schemas"]["MachineInput"] | null;
           preflight?: boolean;
@@ -2341,6 +3335,993 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
+  validateWorkflow: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+          description?: string;
+          /** @default 1 */
+          version?: number;
+          goal?: components["schemas"]["Goal"];
+          maxParallel?: number;
+          steps: components["schemas"]["StepInput"][];
+          preflight?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            valid: boolean;
+            workflow: components["schemas"]["ValidateWorkflowWorkflow"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflows: {
+    parameters: {
+      query?: {
+        status?: "active" | "archived" | "all";
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflows: components["schemas"]["Workflow"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  createWorkflow: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+          description?: string;
+          /** @default 1 */
+          version?: number;
+          goal?: components["schemas"]["Goal"];
+          maxParallel?: number;
+          steps: components["schemas"]["StepInput"][];
+          preflight?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflow: components["schemas"]["Workflow"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  countWorkflows: {
+    parameters: {
+      query?: {
+        status?: "active" | "archived" | "all";
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            count: number;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getWorkflow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflow: components["schemas"]["Workflow"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  archiveWorkflow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflow: components["schemas"]["Workflow"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  runWorkflow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          mode: "schedule" | "execute";
+          /** @default true */
+          wait?: boolean;
+          input?: {
+            [key: string]: string;
+          };
+          idempotencyKey?: string;
+          cwd?: string;
+          path?: string;
+          envFile?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  recoverWorkflowRun: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          reason?: string;
+          /**
+           * @default schedule
+           * @enum {string}
+           */
+          mode?: "schedule" | "execute";
+          /** @default true */
+          wait?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+            recoveredSteps: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  decideApproval: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        /** @description Stands for the path's stepId when that is "-": for values such as ".." or "count" */
+        stepId?: components["parameters"]["StepIdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+        stepId: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          decision: "approve" | "reject";
+          reason?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflowRuns: {
+    parameters: {
+      query?: {
+        workflowId?: string;
+        loopRunId?: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRuns: components["schemas"]["WorkflowRun"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getWorkflowRun: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflowSteps: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        showOutput?: boolean;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            steps: components["schemas"]["ListWorkflowStepsStep"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflowEvents: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        after?: number;
+        limit?: number;
+        waitMs?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            events: components["schemas"]["Event"][];
+            complete: boolean;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listGoals: {
+    parameters: {
+      query?: {
+        status?: "active" | "paused" | "blocked" | "usageLimited" | "budgetLimited" | "complete" | "cancelled";
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            goals: components["schemas"]["ListGoalsGoal"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getGoal: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            goal: components["schemas"]["ListGoalsGoal"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listPlanNodes: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            nodes: components["schemas"]["Node"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listGoalRuns: {
+    parameters: {
+      query: {
+        goalId: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            goalRuns: components["schemas"]["GoalRun"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getBudget: {
+    parameters: {
+      query?: {
+        loopId?: string;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            budgets: components["schemas"]["GetBudgetBudget"][];
+            runCap?: components["schemas"]["RunCap"];
+            holds: components["schemas"]["Hold"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  setBudget: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          budgets?: components["schemas"]["Budget"][];
+          runCap?: components["schemas"]["RunCap"] | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            budgets: components["schemas"]["GetBudgetBudget"][];
+            runCap?: components["schemas"]["RunCap"];
+            holds: components["schemas"]["Hold"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  releaseHolds: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          account?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            budgets: components["schemas"]["GetBudgetBudget"][];
+            runCap?: components["schemas"]["RunCap"];
+            holds: components["schemas"]["Hold"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getUsage: {
+    parameters: {
+      query?: {
+        days?: number;
+        loopId?: string;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            usage: components["schemas"]["GetUsageUsage"][];
+            total: components["schemas"]["Total"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listParts: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runs: components["schemas"]["Run"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
   listReceipts: {
     parameters: {
       query?: {
@@ -2875,7 +4856,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            events: components["schemas"]["Event"][];
+            events: components["schemas"]["ListAuditEvent"][];
           };
         };
       };

@@ -19,6 +19,8 @@ export async function create(call: Call<LoopOptions & { name: string; preflight?
   warnIfNoDaemon(connection);
   return {
     ...changed("Created", loop),
-    json: preflight ? { loop, preflight: { command: loop.target.command } } : loop,
+    json: preflight
+      ? { loop, preflight: { command: loop.target.type === "command" ? loop.target.command : undefined } }
+      : loop,
   };
 }

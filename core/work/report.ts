@@ -1,4 +1,4 @@
-import type { AgentOutcome, FailureClass, Usage } from "../agents/outcome.ts";
+import type { AgentOutcome, Usage } from "../agents/outcome.ts";
 import { charge, noteLimit } from "../budgets/charge.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import { OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES } from "../output/limits.ts";
@@ -11,14 +11,6 @@ import type { Report, Result } from "./protocol.ts";
 
 /** `EX_TEMPFAIL`, by which a job says "try later". */
 const EXIT_TRY_LATER = 75;
-
-/** The provider served nothing more after one of these, so what the stream showed is all there was. */
-const UNSERVED_CLASSES: readonly (FailureClass | undefined)[] = [
-  "auth",
-  "rate_limit",
-  "usage_limit",
-  "provider_unavailable",
-];
 
 function agentVerdict({ failure }: AgentOutcome): Outcome {
   if (!failure) return { status: "succeeded" };
@@ -49,8 +41,6 @@ function verdict(run: Run, result: Result): Outcome {
   if (ending === "not_started") return { status: "failed", error: error ?? "It could not start" };
   if (ending === "exited") return agent ? agentVerdict(agent) : exitVerdict(run, result);
   if (run.stopCause !== undefined) return { status: run.stopStatus ?? "cancelled", error: run.stopCause };
-  // The worker stops an agent itself once its events show that it has failed, or has passed its cap.
-  if (agent?.failure && agent.failure.class !== "incomplete") return agentVerdict(agent);
   return { status: "abandoned", error: error ?? "Its worker stopped it" };
 }
 
@@ -74,11 +64,8 @@ function digestOf({ ending, exitCode, signal, durationMs }: Result): string {
 }
 
 /** What a paid run used in all, unless it was cut off before anyone could know. */
-function totalOf(run: Run, { agent, ending, signal }: Result): Usage | undefined {
-  if (agent?.total) return agent.total;
-  const turnedAway = UNSERVED_CLASSES.includes(agent?.failure?.class);
-  const cutOff = agent && ending !== "not_started" && (ending !== "exited" || signal) && !turnedAway;
-  return cutOff ? undefined : run.usage ?? { inputTokens: 0, outputTokens: 0 };
+function totalOf({ agent, ending }: Result): Usage | undefined {
+  return agent && ending !== "not_started" ? agent.total : { inputTokens: 0, outputTokens: 0 };
 }
 
 /** Ends a task with its worker's result: charges it, notes a usage limit, and decides what follows. */
@@ -86,7 +73,7 @@ export function applyResult(draft: LoopDraft, run: Run, result: Result): void {
   const outcome = outcomeOf(run, result, draft.now);
   const { agent, outputs, tail, answer } = result;
   Object.assign(run, { outputs, tail, answer, resultDigest: digestOf(result) });
-  charge(draft, run, totalOf(run, result));
+  charge(draft, run, totalOf(result));
   if (agent) {
     const { failure: _failure, total: _total, ...details } = agent;
     run.agent = { ...run.agent, ...details };
