@@ -3,9 +3,9 @@ import openapiTypeScript, { astToString } from "openapi-typescript";
 import { openApiDocument } from "../adapters/http/openapi.ts";
 import { loadRoutes, type Schema } from "../adapters/http/routes.ts";
 import { VERSION } from "../cli/version.ts";
-import { ROOT } from "./sources.ts";
+import { writeGenerated } from "./generated.ts";
 
-const HEADER = '// Generated from openapi/loops.json by "deno task openapi". Do not edit.\n';
+const HEADER = '// Generated from openapi/loops.json by "deno task generate". Do not edit.\n';
 
 interface Operation {
   operationId: string;
@@ -54,10 +54,4 @@ const files = {
   "adapters/sdk/methods.generated.ts": methods(document),
   "adapters/sdk/schema.generated.ts": await types(document),
 };
-for (const [path, text] of Object.entries(files)) {
-  if (!Deno.args.includes("--check")) await Deno.writeTextFile(ROOT + path, text);
-  else if (await Deno.readTextFile(ROOT + path) !== text) {
-    console.error(`${path} does not match the capability table: run "deno task openapi"`);
-    Deno.exitCode = 1;
-  }
-}
+for (const [path, text] of Object.entries(files)) await writeGenerated(path, text);

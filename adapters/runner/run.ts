@@ -49,7 +49,7 @@ async function work(options: RunnerOptions, log: Log): Promise<void> {
     scope: claimScope ?? "fleet",
     labels,
     capacity,
-    environment: new JobEnvironment(env, { [VARIABLES.authority]: "remote" }),
+    environment: new JobEnvironment(env, { [VARIABLES.authority]: "remote" }, stateDir),
     untilIdle,
     idleExitAfterMs,
     log: log.write,

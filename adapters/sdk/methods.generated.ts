@@ -1,118 +1,118 @@
-// Generated from openapi/loops.json by "deno task openapi". Do not edit.
+// Generated from openapi/loops.json by "deno task generate". Do not edit.
 import type { Method } from "./types.ts";
 
 /** Every capability as a method. */
 export interface Methods {
+  /** Show the tenant's budgets, or one loop's, with what is spent and reserved, and the accounts on hold */
+  getBudget: Method<"getBudget">;
+  /** Set the budgets that all of the tenant's loops share; an absent field is kept */
+  setBudget: Method<"setBudget">;
+  /** Sum tokens and money by day (UTC), loop and provider */
+  getUsage: Method<"getUsage">;
+  /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
+  releaseHolds: Method<"releaseHolds">;
+  /** Show a goal, by its id, or the latest of a run, loop or workflow */
+  getGoal: Method<"getGoal">;
+  /** List what a goal did, in order: its plans, tries and audits */
+  listGoalRuns: Method<"listGoalRuns">;
+  /** List goals that have run, newest first */
+  listGoals: Method<"listGoals">;
+  /** List the pieces of a goal's plan */
+  listPlanNodes: Method<"listPlanNodes">;
   /** Create a loop; "notes" say what its agents may do and how its budgets hold */
   createLoop: Method<"createLoop">;
   /** List loops by status and next run, or by id from "after" (start with 0) for paging that no change disturbs */
   listLoops: Method<"listLoops">;
-  /** Count loops */
-  countLoops: Method<"countLoops">;
-  /** Show a loop, by id, name or unique id prefix */
-  getLoop: Method<"getLoop">;
+  /** Set, add, remove or clear a loop's labels */
+  labelLoop: Method<"labelLoop">;
+  /** Rename a loop */
+  renameLoop: Method<"renameLoop">;
   /** Change a loop, keeping its id and history; null clears a field and an absent one is kept */
   updateLoop: Method<"updateLoop">;
   /** Delete a loop with its runs and their output, stopping those that are running */
   deleteLoop: Method<"deleteLoop">;
-  /** Rename a loop */
-  renameLoop: Method<"renameLoop">;
-  /** Set, add, remove or clear a loop's labels */
-  labelLoop: Method<"labelLoop">;
+  /** Show a loop, by id, name or unique id prefix */
+  getLoop: Method<"getLoop">;
+  /** Say in plain words why a loop did or did not run, and when it will */
+  explainLoop: Method<"explainLoop">;
+  /** Hide a loop and free its name, keeping its history */
+  archiveLoop: Method<"archiveLoop">;
   /** Pause a loop */
   pauseLoop: Method<"pauseLoop">;
   /** Resume a loop from now, and close its breaker */
   resumeLoop: Method<"resumeLoop">;
   /** End a loop's schedule */
   stopLoop: Method<"stopLoop">;
-  /** Hide a loop and free its name, keeping its history */
-  archiveLoop: Method<"archiveLoop">;
   /** Bring an archived loop back as it was */
   unarchiveLoop: Method<"unarchiveLoop">;
-  /** Say in plain words why a loop did or did not run, and when it will */
-  explainLoop: Method<"explainLoop">;
-  /** List the next slots of a schedule, taking runs to last no time */
-  previewSchedule: Method<"previewSchedule">;
-  /** Run a loop once outside its schedule: queue the run, or execute it and return it finished */
-  runNow: Method<"runNow">;
-  /** Cancel a run, or every unfinished run of a loop; a running one ends once its process tree is gone */
-  cancelRuns: Method<"cancelRuns">;
-  /** List runs, newest first; pass the last id as "before" for the next page */
-  listRuns: Method<"listRuns">;
-  /** Count runs */
-  countRuns: Method<"countRuns">;
-  /** Show a run, or a loop's latest; "waitMs" waits that long for it to end */
-  getRun: Method<"getRun">;
+  /** Count loops */
+  countLoops: Method<"countLoops">;
   /** Read a run's output from "offset" on; "waitMs" waits that long for more. A jump in offsets is dropped output */
   readOutput: Method<"readOutput">;
-  /** Delete finished runs that are both older than an age and outside the newest few of their loop */
-  pruneHistory: Method<"pruneHistory">;
-  /** Check a workflow's definition without storing it */
-  validateWorkflow: Method<"validateWorkflow">;
-  /** Store a workflow */
-  createWorkflow: Method<"createWorkflow">;
-  /** List workflows, newest first */
-  listWorkflows: Method<"listWorkflows">;
-  /** Count workflows */
-  countWorkflows: Method<"countWorkflows">;
-  /** Show a workflow, by id, name or unique id prefix */
-  getWorkflow: Method<"getWorkflow">;
-  /** Free a workflow's name and let nothing new use it; loops that already do go on */
-  archiveWorkflow: Method<"archiveWorkflow">;
-  /** Run a workflow once; the same idempotency key again gives the same run */
-  runWorkflow: Method<"runWorkflow">;
-  /** Carry on a run that did not get through, as a new run that keeps its finished steps and their outputs */
-  recoverWorkflowRun: Method<"recoverWorkflowRun">;
-  /** Approve or reject a step that waits for a person */
-  decideApproval: Method<"decideApproval">;
-  /** List runs of workflows, newest first */
-  listWorkflowRuns: Method<"listWorkflowRuns">;
-  /** Show a workflow's run; a workflow or a loop stands for its latest */
-  getWorkflowRun: Method<"getWorkflowRun">;
-  /** List the steps of a workflow's run in declared order, each with its latest attempt */
-  listWorkflowSteps: Method<"listWorkflowSteps">;
-  /** List the events of a workflow's run in order, from the sequence "after"; "waitMs" waits that long for one */
-  listWorkflowEvents: Method<"listWorkflowEvents">;
-  /** List goals that have run, newest first */
-  listGoals: Method<"listGoals">;
-  /** Show a goal, by its id, or the latest of a run, loop or workflow */
-  getGoal: Method<"getGoal">;
-  /** List the pieces of a goal's plan */
-  listPlanNodes: Method<"listPlanNodes">;
-  /** List what a goal did, in order: its plans, tries and audits */
-  listGoalRuns: Method<"listGoalRuns">;
-  /** Show the tenant's budgets, or one loop's, with what is spent and reserved, and the accounts on hold */
-  getBudget: Method<"getBudget">;
-  /** Set the budgets that all of the tenant's loops share; an absent field is kept */
-  setBudget: Method<"setBudget">;
-  /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
-  releaseHolds: Method<"releaseHolds">;
-  /** Sum tokens and money by day (UTC), loop and provider */
-  getUsage: Method<"getUsage">;
-  /** List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first */
-  listParts: Method<"listParts">;
-  /** Write or replace the receipt of a run */
-  writeReceipt: Method<"writeReceipt">;
-  /** List receipts, newest first */
-  listReceipts: Method<"listReceipts">;
   /** Show the receipt of a run */
   getReceipt: Method<"getReceipt">;
-  /** Account for what is due now, once; embedded, also run it in this process and wait for it */
-  tick: Method<"tick">;
-  /** A worker's one call: report progress and results, and claim tasks. Safe to repeat */
-  exchangeWork: Method<"exchangeWork">;
-  /** Wait until an exchange would have something for this worker; claims nothing */
-  awaitWork: Method<"awaitWork">;
-  /** List the caller's unfinished runs with their processes, so that it can clean up after a dead worker */
-  listClaims: Method<"listClaims">;
-  /** Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried */
-  abandonWorker: Method<"abandonWorker">;
-  /** Abandon the runs of workers that are gone: embedded, whose file lock is free; else, whose lease ran out */
-  recoverLeases: Method<"recoverLeases">;
+  /** List receipts, newest first */
+  listReceipts: Method<"listReceipts">;
+  /** Write or replace the receipt of a run */
+  writeReceipt: Method<"writeReceipt">;
   /** Say that a runner is online, or leaving; refuses an id, label or claim scope that its key does not grant */
   announceRunner: Method<"announceRunner">;
   /** List the runners that have connected, and whether each is online */
   listRunners: Method<"listRunners">;
+  /** Cancel a run, or every unfinished run of a loop; a running one ends once its process tree is gone */
+  cancelRuns: Method<"cancelRuns">;
+  /** Delete finished runs that are both older than an age and outside the newest few of their loop */
+  pruneHistory: Method<"pruneHistory">;
+  /** Count runs */
+  countRuns: Method<"countRuns">;
+  /** Show a run, or a loop's latest; "waitMs" waits that long for it to end */
+  getRun: Method<"getRun">;
+  /** List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first */
+  listParts: Method<"listParts">;
+  /** List runs, newest first; pass the last id as "before" for the next page */
+  listRuns: Method<"listRuns">;
+  /** Run a loop once outside its schedule: queue the run, or execute it and return it finished */
+  runNow: Method<"runNow">;
+  /** List the next slots of a schedule, taking runs to last no time */
+  previewSchedule: Method<"previewSchedule">;
   /** List the tenant's denied requests and changes, newest first; an embedded store has no keys and keeps none */
   listAudit: Method<"listAudit">;
+  /** Wait until an exchange would have something for this worker; claims nothing */
+  awaitWork: Method<"awaitWork">;
+  /** A worker's one call: report progress and results, and claim tasks. Safe to repeat */
+  exchangeWork: Method<"exchangeWork">;
+  /** Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried */
+  abandonWorker: Method<"abandonWorker">;
+  /** List the caller's unfinished runs with their processes, so that it can clean up after a dead worker */
+  listClaims: Method<"listClaims">;
+  /** Abandon the runs of workers that are gone: embedded, whose file lock is free; else, whose lease ran out */
+  recoverLeases: Method<"recoverLeases">;
+  /** Account for what is due now, once; embedded, also run it in this process and wait for it */
+  tick: Method<"tick">;
+  /** Approve or reject a step that waits for a person */
+  decideApproval: Method<"decideApproval">;
+  /** Carry on a run that did not get through, as a new run that keeps its finished steps and their outputs */
+  recoverWorkflowRun: Method<"recoverWorkflowRun">;
+  /** Run a workflow once; the same idempotency key again gives the same run */
+  runWorkflow: Method<"runWorkflow">;
+  /** Free a workflow's name and let nothing new use it; loops that already do go on */
+  archiveWorkflow: Method<"archiveWorkflow">;
+  /** Count workflows */
+  countWorkflows: Method<"countWorkflows">;
+  /** Store a workflow */
+  createWorkflow: Method<"createWorkflow">;
+  /** List workflows, newest first */
+  listWorkflows: Method<"listWorkflows">;
+  /** Show a workflow, by id, name or unique id prefix */
+  getWorkflow: Method<"getWorkflow">;
+  /** Check a workflow's definition without storing it */
+  validateWorkflow: Method<"validateWorkflow">;
+  /** Show a workflow's run; a workflow or a loop stands for its latest */
+  getWorkflowRun: Method<"getWorkflowRun">;
+  /** List the events of a workflow's run in order, from the sequence "after"; "waitMs" waits that long for one */
+  listWorkflowEvents: Method<"listWorkflowEvents">;
+  /** List runs of workflows, newest first */
+  listWorkflowRuns: Method<"listWorkflowRuns">;
+  /** List the steps of a workflow's run in declared order, each with its latest attempt */
+  listWorkflowSteps: Method<"listWorkflowSteps">;
 }

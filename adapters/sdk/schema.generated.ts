@@ -1,5 +1,125 @@
-// Generated from openapi/loops.json by "deno task openapi". Do not edit.
+// Generated from openapi/loops.json by "deno task generate". Do not edit.
 export interface paths {
+  "/v1/budget": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the tenant's budgets, or one loop's, with what is spent and reserved, and the accounts on hold */
+    get: operations["getBudget"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Set the budgets that all of the tenant's loops share; an absent field is kept */
+    patch: operations["setBudget"];
+    trace?: never;
+  };
+  "/v1/usage": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Sum tokens and money by day (UTC), loop and provider */
+    get: operations["getUsage"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/budget/release": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
+    post: operations["releaseHolds"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goals/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a goal, by its id, or the latest of a run, loop or workflow */
+    get: operations["getGoal"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goal-runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List what a goal did, in order: its plans, tries and audits */
+    get: operations["listGoalRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goals": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List goals that have run, newest first */
+    get: operations["listGoals"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/goals/{id}/plan-nodes": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the pieces of a goal's plan */
+    get: operations["listPlanNodes"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/loops": {
     parameters: {
       query?: never;
@@ -18,17 +138,34 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
-  "/v1/loops/count": {
+  "/v1/loops/{id}/labels": {
     parameters: {
       query?: never;
       header?: never;
       path?: never;
       cookie?: never;
     };
-    /** Count loops */
-    get: operations["countLoops"];
+    get?: never;
     put?: never;
-    post?: never;
+    /** Set, add, remove or clear a loop's labels */
+    post: operations["labelLoop"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/rename": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Rename a loop */
+    post: operations["renameLoop"];
     delete?: never;
     options?: never;
     head?: never;
@@ -54,24 +191,24 @@ export interface paths {
     patch: operations["updateLoop"];
     trace?: never;
   };
-  "/v1/loops/{id}/rename": {
+  "/v1/loops/{id}/why": {
     parameters: {
       query?: never;
       header?: never;
       path?: never;
       cookie?: never;
     };
-    get?: never;
+    /** Say in plain words why a loop did or did not run, and when it will */
+    get: operations["explainLoop"];
     put?: never;
-    /** Rename a loop */
-    post: operations["renameLoop"];
+    post?: never;
     delete?: never;
     options?: never;
     head?: never;
     patch?: never;
     trace?: never;
   };
-  "/v1/loops/{id}/labels": {
+  "/v1/loops/{id}/archive": {
     parameters: {
       query?: never;
       header?: never;
@@ -80,8 +217,8 @@ export interface paths {
     };
     get?: never;
     put?: never;
-    /** Set, add, remove or clear a loop's labels */
-    post: operations["labelLoop"];
+    /** Hide a loop and free its name, keeping its history */
+    post: operations["archiveLoop"];
     delete?: never;
     options?: never;
     head?: never;
@@ -139,23 +276,6 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
-  "/v1/loops/{id}/archive": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Hide a loop and free its name, keeping its history */
-    post: operations["archiveLoop"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
   "/v1/loops/{id}/unarchive": {
     parameters: {
       query?: never;
@@ -173,117 +293,15 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
-  "/v1/loops/{id}/why": {
+  "/v1/loops/count": {
     parameters: {
       query?: never;
       header?: never;
       path?: never;
       cookie?: never;
     };
-    /** Say in plain words why a loop did or did not run, and when it will */
-    get: operations["explainLoop"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/schedules/preview": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** List the next slots of a schedule, taking runs to last no time */
-    post: operations["previewSchedule"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/loops/{id}/run-now": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Run a loop once outside its schedule: queue the run, or execute it and return it finished */
-    post: operations["runNow"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/runs/{id}/cancel": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Cancel a run, or every unfinished run of a loop; a running one ends once its process tree is gone */
-    post: operations["cancelRuns"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/runs": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List runs, newest first; pass the last id as "before" for the next page */
-    get: operations["listRuns"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/runs/count": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Count runs */
-    get: operations["countRuns"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/runs/{id}": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Show a run, or a loop's latest; "waitMs" waits that long for it to end */
-    get: operations["getRun"];
+    /** Count loops */
+    get: operations["countLoops"];
     put?: never;
     post?: never;
     delete?: never;
@@ -309,357 +327,15 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
-  "/v1/history/prune": {
+  "/v1/receipts/{runId}": {
     parameters: {
       query?: never;
       header?: never;
       path?: never;
       cookie?: never;
     };
-    get?: never;
-    put?: never;
-    /** Delete finished runs that are both older than an age and outside the newest few of their loop */
-    post: operations["pruneHistory"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflows/validate": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Check a workflow's definition without storing it */
-    post: operations["validateWorkflow"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflows": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List workflows, newest first */
-    get: operations["listWorkflows"];
-    put?: never;
-    /** Store a workflow */
-    post: operations["createWorkflow"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflows/count": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Count workflows */
-    get: operations["countWorkflows"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflows/{id}": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Show a workflow, by id, name or unique id prefix */
-    get: operations["getWorkflow"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflows/{id}/archive": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Free a workflow's name and let nothing new use it; loops that already do go on */
-    post: operations["archiveWorkflow"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflows/{id}/run": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Run a workflow once; the same idempotency key again gives the same run */
-    post: operations["runWorkflow"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflow-runs/{id}/recover": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Carry on a run that did not get through, as a new run that keeps its finished steps and their outputs */
-    post: operations["recoverWorkflowRun"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflow-runs/{id}/steps/{stepId}/decision": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Approve or reject a step that waits for a person */
-    post: operations["decideApproval"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflow-runs": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List runs of workflows, newest first */
-    get: operations["listWorkflowRuns"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflow-runs/{id}": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Show a workflow's run; a workflow or a loop stands for its latest */
-    get: operations["getWorkflowRun"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflow-runs/{id}/steps": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List the steps of a workflow's run in declared order, each with its latest attempt */
-    get: operations["listWorkflowSteps"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/workflow-runs/{id}/events": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List the events of a workflow's run in order, from the sequence "after"; "waitMs" waits that long for one */
-    get: operations["listWorkflowEvents"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/goals": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List goals that have run, newest first */
-    get: operations["listGoals"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/goals/{id}": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Show a goal, by its id, or the latest of a run, loop or workflow */
-    get: operations["getGoal"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/goals/{id}/plan-nodes": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List the pieces of a goal's plan */
-    get: operations["listPlanNodes"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/goal-runs": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List what a goal did, in order: its plans, tries and audits */
-    get: operations["listGoalRuns"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/budget": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Show the tenant's budgets, or one loop's, with what is spent and reserved, and the accounts on hold */
-    get: operations["getBudget"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    /** Set the budgets that all of the tenant's loops share; an absent field is kept */
-    patch: operations["setBudget"];
-    trace?: never;
-  };
-  "/v1/budget/release": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
-    post: operations["releaseHolds"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/usage": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Sum tokens and money by day (UTC), loop and provider */
-    get: operations["getUsage"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/runs/{id}/parts": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first */
-    get: operations["listParts"];
+    /** Show the receipt of a run */
+    get: operations["getReceipt"];
     put?: never;
     post?: never;
     delete?: never;
@@ -680,125 +356,6 @@ export interface paths {
     put?: never;
     /** Write or replace the receipt of a run */
     post: operations["writeReceipt"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/receipts/{runId}": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** Show the receipt of a run */
-    get: operations["getReceipt"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/tick": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Account for what is due now, once; embedded, also run it in this process and wait for it */
-    post: operations["tick"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/work/exchange": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** A worker's one call: report progress and results, and claim tasks. Safe to repeat */
-    post: operations["exchangeWork"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/work/await": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Wait until an exchange would have something for this worker; claims nothing */
-    post: operations["awaitWork"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/work/claims": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    /** List the caller's unfinished runs with their processes, so that it can clean up after a dead worker */
-    get: operations["listClaims"];
-    put?: never;
-    post?: never;
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/work/abandon": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried */
-    post: operations["abandonWorker"];
-    delete?: never;
-    options?: never;
-    head?: never;
-    patch?: never;
-    trace?: never;
-  };
-  "/v1/leases/recover": {
-    parameters: {
-      query?: never;
-      header?: never;
-      path?: never;
-      cookie?: never;
-    };
-    get?: never;
-    put?: never;
-    /** Abandon the runs of workers that are gone: embedded, whose file lock is free; else, whose lease ran out */
-    post: operations["recoverLeases"];
     delete?: never;
     options?: never;
     head?: never;
@@ -839,6 +396,142 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/runs/{id}/cancel": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Cancel a run, or every unfinished run of a loop; a running one ends once its process tree is gone */
+    post: operations["cancelRuns"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/history/prune": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Delete finished runs that are both older than an age and outside the newest few of their loop */
+    post: operations["pruneHistory"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/count": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Count runs */
+    get: operations["countRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a run, or a loop's latest; "waitMs" waits that long for it to end */
+    get: operations["getRun"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs/{id}/parts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first */
+    get: operations["listParts"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List runs, newest first; pass the last id as "before" for the next page */
+    get: operations["listRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/loops/{id}/run-now": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Run a loop once outside its schedule: queue the run, or execute it and return it finished */
+    post: operations["runNow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/schedules/preview": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** List the next slots of a schedule, taking runs to last no time */
+    post: operations["previewSchedule"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/audit": {
     parameters: {
       query?: never;
@@ -848,6 +541,313 @@ export interface paths {
     };
     /** List the tenant's denied requests and changes, newest first; an embedded store has no keys and keeps none */
     get: operations["listAudit"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/await": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Wait until an exchange would have something for this worker; claims nothing */
+    post: operations["awaitWork"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/exchange": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** A worker's one call: report progress and results, and claim tasks. Safe to repeat */
+    post: operations["exchangeWork"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/abandon": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried */
+    post: operations["abandonWorker"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work/claims": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the caller's unfinished runs with their processes, so that it can clean up after a dead worker */
+    get: operations["listClaims"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/leases/recover": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Abandon the runs of workers that are gone: embedded, whose file lock is free; else, whose lease ran out */
+    post: operations["recoverLeases"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/tick": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Account for what is due now, once; embedded, also run it in this process and wait for it */
+    post: operations["tick"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/steps/{stepId}/decision": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Approve or reject a step that waits for a person */
+    post: operations["decideApproval"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/recover": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Carry on a run that did not get through, as a new run that keeps its finished steps and their outputs */
+    post: operations["recoverWorkflowRun"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/{id}/run": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Run a workflow once; the same idempotency key again gives the same run */
+    post: operations["runWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/{id}/archive": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Free a workflow's name and let nothing new use it; loops that already do go on */
+    post: operations["archiveWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/count": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Count workflows */
+    get: operations["countWorkflows"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List workflows, newest first */
+    get: operations["listWorkflows"];
+    put?: never;
+    /** Store a workflow */
+    post: operations["createWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a workflow, by id, name or unique id prefix */
+    get: operations["getWorkflow"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflows/validate": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Check a workflow's definition without storing it */
+    post: operations["validateWorkflow"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a workflow's run; a workflow or a loop stands for its latest */
+    get: operations["getWorkflowRun"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/events": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the events of a workflow's run in order, from the sequence "after"; "waitMs" waits that long for one */
+    get: operations["listWorkflowEvents"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List runs of workflows, newest first */
+    get: operations["listWorkflowRuns"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/workflow-runs/{id}/steps": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the steps of a workflow's run in declared order, each with its latest attempt */
+    get: operations["listWorkflowSteps"];
     put?: never;
     post?: never;
     delete?: never;
@@ -1060,6 +1060,10 @@ export interface components {
       usd?: number;
       tokens?: number;
     };
+    Capacity: {
+      command: number;
+      agent: number;
+    };
     Chunk: {
       offset: number;
       /** @enum {string} */
@@ -1146,24 +1150,21 @@ export interface components {
     };
     Event: {
       id: string;
-      workflowRunId: string;
-      sequence: number;
-      eventType: string;
-      stepId?: string;
-      payload?: {
-        [key: string]: unknown;
-      };
-      createdAt: string;
+      at: string;
+      operation: string;
+      /** @enum {string} */
+      decision: "allow" | "deny";
+      denyReason?: string;
+      principalId?: string;
+      keyId?: string;
+      requestId?: string;
+      subject?: string;
     };
     FailureInput: {
       /** @enum {string} */
       class: "auth" | "rate_limit" | "usage_limit" | "provider_unavailable" | "api_error" | "refused" | "empty" | "cap_reached" | "incomplete";
       message: string;
       resetsAt?: number;
-    };
-    FreeInput: {
-      command: number;
-      agent: number;
     };
     GetBudgetBudget: {
       /** @enum {string} */
@@ -1175,6 +1176,32 @@ export interface components {
       reserved: number;
       remaining: number;
       resetsAt: string;
+    };
+    GetGoalGoal: {
+      goalId: string;
+      objective: string;
+      check?: string;
+      model?: string;
+      price?: components["schemas"]["Price"];
+      tokenBudget?: number;
+      maxTokens?: number;
+      maxTurns?: number;
+      /** @enum {string} */
+      autoExecute?: "off" | "readyOnly" | "aiDirected";
+      /** @enum {string} */
+      status: "active" | "paused" | "blocked" | "usageLimited" | "budgetLimited" | "complete" | "cancelled";
+      turn: number;
+      tokensUsed: number;
+      costUsd?: number;
+      timeUsedSeconds: number;
+      evidence: string[];
+      feedback?: string;
+      error?: string;
+      loopId: string;
+      loopRunId: string;
+      workflowStepId?: string;
+      createdAt: string;
+      updatedAt: string;
     };
     GetUsageUsage: {
       day: string;
@@ -1227,43 +1254,16 @@ export interface components {
       error?: string;
       receivedAt: string;
     };
-    ListAuditEvent: {
+    ListWorkflowEventsEvent: {
       id: string;
-      at: string;
-      operation: string;
-      /** @enum {string} */
-      decision: "allow" | "deny";
-      denyReason?: string;
-      principalId?: string;
-      keyId?: string;
-      requestId?: string;
-      subject?: string;
-    };
-    ListGoalsGoal: {
-      goalId: string;
-      objective: string;
-      check?: string;
-      model?: string;
-      price?: components["schemas"]["Price"];
-      tokenBudget?: number;
-      maxTokens?: number;
-      maxTurns?: number;
-      /** @enum {string} */
-      autoExecute?: "off" | "readyOnly" | "aiDirected";
-      /** @enum {string} */
-      status: "active" | "paused" | "blocked" | "usageLimited" | "budgetLimited" | "complete" | "cancelled";
-      turn: number;
-      tokensUsed: number;
-      costUsd?: number;
-      timeUsedSeconds: number;
-      evidence: string[];
-      feedback?: string;
-      error?: string;
-      loopId: string;
-      loopRunId: string;
-      workflowStepId?: string;
+      workflowRunId: string;
+      sequence: number;
+      eventType: string;
+      stepId?: string;
+      payload?: {
+        [key: string]: unknown;
+      };
       createdAt: string;
-      updatedAt: string;
     };
     ListWorkflowStepsStep: {
       workflowRunId: string;
@@ -1491,7 +1491,7 @@ export interface components {
       labels: string[];
       /** @enum {string} */
       claimScope: "fleet" | "bound";
-      capacity: components["schemas"]["FreeInput"];
+      capacity: components["schemas"]["Capacity"];
       online: boolean;
       lastSeenAt: string;
     };
@@ -2002,7 +2002,7 @@ export interface components {
     WorkerInput: {
       id: string;
       name: string;
-      free: components["schemas"]["FreeInput"];
+      free: components["schemas"]["Capacity"];
       holding: string[];
       /**
        * @default fleet
@@ -2257,10 +2257,10 @@ export interface components {
     IdempotencyKey: string;
     /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
     IdInQuery: string;
-    /** @description Stands for the path's stepId when that is "-": for values such as ".." or "count" */
-    StepIdInQuery: string;
     /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
     RunIdInQuery: string;
+    /** @description Stands for the path's stepId when that is "-": for values such as ".." or "count" */
+    StepIdInQuery: string;
   };
   requestBodies: never;
   headers: never;
@@ -2268,6 +2268,341 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+  getBudget: {
+    parameters: {
+      query?: {
+        loopId?: string;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            budgets: components["schemas"]["GetBudgetBudget"][];
+            runCap?: components["schemas"]["RunCap"];
+            holds: components["schemas"]["Hold"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  setBudget: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          budgets?: components["schemas"]["Budget"][];
+          runCap?: components["schemas"]["RunCap"] | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            budgets: components["schemas"]["GetBudgetBudget"][];
+            runCap?: components["schemas"]["RunCap"];
+            holds: components["schemas"]["Hold"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getUsage: {
+    parameters: {
+      query?: {
+        days?: number;
+        loopId?: string;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            usage: components["schemas"]["GetUsageUsage"][];
+            total: components["schemas"]["Total"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  releaseHolds: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          account?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            budgets: components["schemas"]["GetBudgetBudget"][];
+            runCap?: components["schemas"]["RunCap"];
+            holds: components["schemas"]["Hold"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getGoal: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            goal: components["schemas"]["GetGoalGoal"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listGoalRuns: {
+    parameters: {
+      query: {
+        goalId: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            goalRuns: components["schemas"]["GoalRun"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listGoals: {
+    parameters: {
+      query?: {
+        status?: "active" | "paused" | "blocked" | "usageLimited" | "budgetLimited" | "complete" | "cancelled";
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            goals: components["schemas"]["GetGoalGoal"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listPlanNodes: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            nodes: components["schemas"]["Node"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
   listLoops: {
     parameters: {
       query?: {
@@ -2384,22 +2719,34 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
-  countLoops: {
+  labelLoop: {
     parameters: {
       query?: {
-        status?: "active" | "paused" | "stopped" | "expired";
-        labels?: string[];
-        includeArchived?: boolean;
-        archived?: boolean;
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
       };
       header?: {
         /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
         "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
       };
-      path?: never;
+      path: {
+        id: string;
+      };
       cookie?: never;
     };
-    requestBody?: never;
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          mode: "set" | "add" | "remove" | "clear";
+          /** @default [] */
+          labels?: string[];
+        };
+      };
+    };
     responses: {
       /** @description Done */
       200: {
@@ -2410,14 +2757,69 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            count: number;
+            loop: components["schemas"]["Loop"];
           };
         };
       };
+      400: components["responses"]["Malformed"];
       401: components["responses"]["Unauthenticated"];
       403: components["responses"]["Forbidden"];
       404: components["responses"]["NotFound"];
       409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  renameLoop: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loop: components["schemas"]["Loop"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
       422: components["responses"]["Invalid"];
       429: components["responses"]["Throttled"];
       500: components["responses"]["Internal"];
@@ -2584,7 +2986,7 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
-  renameLoop: {
+  explainLoop: {
     parameters: {
       query?: {
         /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
@@ -2593,22 +2995,13 @@ export interface operations {
       header?: {
         /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
         "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
       };
       path: {
         id: string;
       };
       cookie?: never;
     };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          name: string;
-        };
-      };
-    };
+    requestBody?: never;
     responses: {
       /** @description Done */
       200: {
@@ -2620,23 +3013,24 @@ export interface operations {
             /** @constant */
             ok: true;
             loop: components["schemas"]["Loop"];
+            schedule: string;
+            reasons: string[];
+            nextRunAt?: string;
+            recentRuns: components["schemas"]["Run"][];
           };
         };
       };
-      400: components["responses"]["Malformed"];
       401: components["responses"]["Unauthenticated"];
       403: components["responses"]["Forbidden"];
       404: components["responses"]["NotFound"];
       409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
       422: components["responses"]["Invalid"];
       429: components["responses"]["Throttled"];
       500: components["responses"]["Internal"];
       503: components["responses"]["Unavailable"];
     };
   };
-  labelLoop: {
+  archiveLoop: {
     parameters: {
       query?: {
         /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
@@ -2653,17 +3047,7 @@ export interface operations {
       };
       cookie?: never;
     };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          /** @enum {string} */
-          mode: "set" | "add" | "remove" | "clear";
-          /** @default [] */
-          labels?: string[];
-        };
-      };
-    };
+    requestBody?: never;
     responses: {
       /** @description Done */
       200: {
@@ -2826,51 +3210,6 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
-  archiveLoop: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            loop: components["schemas"]["Loop"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
   unarchiveLoop: {
     parameters: {
       query?: {
@@ -2916,254 +3255,13 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
-  explainLoop: {
+  countLoops: {
     parameters: {
       query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            loop: components["schemas"]["Loop"];
-            schedule: string;
-            reasons: string[];
-            nextRunAt?: string;
-            recentRuns: components["schemas"]["Run"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  previewSchedule: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          schedule: components["schemas"]["ScheduleInput"];
-          from?: string;
-          /** @default 5 */
-          count?: number;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            slots: string[];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  runNow: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          /** @enum {string} */
-          mode: "schedule" | "execute";
-          /** @default true */
-          wait?: boolean;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            run: components["schemas"]["Run"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  cancelRuns: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody?: {
-      content: {
-        "application/json": {
-          reason?: string;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            runs: components["schemas"]["Run"][];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listRuns: {
-    parameters: {
-      query?: {
-        loopId?: string;
-        status?: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+        status?: "active" | "paused" | "stopped" | "expired";
         labels?: string[];
-        before?: string;
-        showOutput?: boolean;
-        limit?: number;
-        offset?: number;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            runs: components["schemas"]["Run"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  countRuns: {
-    parameters: {
-      query?: {
-        loopId?: string;
-        status?: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
-        labels?: string[];
+        includeArchived?: boolean;
+        archived?: boolean;
       };
       header?: {
         /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
@@ -3184,49 +3282,6 @@ export interface operations {
             /** @constant */
             ok: true;
             count: number;
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  getRun: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-        showOutput?: boolean;
-        waitMs?: number;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            run: components["schemas"]["Run"];
-            lateResult?: components["schemas"]["LateResult"];
           };
         };
       };
@@ -3285,251 +3340,18 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
-  pruneHistory: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody?: {
-      content: {
-        "application/json": {
-          maxAgeDays?: number;
-          keepPerLoop?: number;
-          /** @default false */
-          dryRun?: boolean;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            history: components["schemas"]["History"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  validateWorkflow: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          name: string;
-          description?: string;
-          /** @default 1 */
-          version?: number;
-          goal?: components["schemas"]["Goal"];
-          maxParallel?: number;
-          steps: components["schemas"]["StepInput"][];
-          preflight?: boolean;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            valid: boolean;
-            workflow: components["schemas"]["ValidateWorkflowWorkflow"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listWorkflows: {
+  getReceipt: {
     parameters: {
       query?: {
-        status?: "active" | "archived" | "all";
-        limit?: number;
-        offset?: number;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflows: components["schemas"]["Workflow"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  createWorkflow: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          name: string;
-          description?: string;
-          /** @default 1 */
-          version?: number;
-          goal?: components["schemas"]["Goal"];
-          maxParallel?: number;
-          steps: components["schemas"]["StepInput"][];
-          preflight?: boolean;
-        };
-      };
-    };
-    responses: {
-      /** @description Created */
-      201: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflow: components["schemas"]["Workflow"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  countWorkflows: {
-    parameters: {
-      query?: {
-        status?: "active" | "archived" | "all";
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            count: number;
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  getWorkflow: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
+        /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
+        runId?: components["parameters"]["RunIdInQuery"];
       };
       header?: {
         /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
         "X-Request-Id"?: components["parameters"]["RequestId"];
       };
       path: {
-        id: string;
+        runId: string;
       };
       cookie?: never;
     };
@@ -3544,771 +3366,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            workflow: components["schemas"]["Workflow"];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  archiveWorkflow: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflow: components["schemas"]["Workflow"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  runWorkflow: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          /** @enum {string} */
-          mode: "schedule" | "execute";
-          /** @default true */
-          wait?: boolean;
-          input?: {
-            [key: string]: string;
-          };
-          idempotencyKey?: string;
-          cwd?: string;
-          path?: string;
-          envFile?: string;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflowRun: components["schemas"]["WorkflowRun"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  recoverWorkflowRun: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody?: {
-      content: {
-        "application/json": {
-          reason?: string;
-          /**
-           * @default schedule
-           * @enum {string}
-           */
-          mode?: "schedule" | "execute";
-          /** @default true */
-          wait?: boolean;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflowRun: components["schemas"]["WorkflowRun"];
-            recoveredSteps: string[];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  decideApproval: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-        /** @description Stands for the path's stepId when that is "-": for values such as ".." or "count" */
-        stepId?: components["parameters"]["StepIdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path: {
-        id: string;
-        stepId: string;
-      };
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          /** @enum {string} */
-          decision: "approve" | "reject";
-          reason?: string;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflowRun: components["schemas"]["WorkflowRun"];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listWorkflowRuns: {
-    parameters: {
-      query?: {
-        workflowId?: string;
-        loopRunId?: string;
-        limit?: number;
-        offset?: number;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflowRuns: components["schemas"]["WorkflowRun"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  getWorkflowRun: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            workflowRun: components["schemas"]["WorkflowRun"];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listWorkflowSteps: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-        showOutput?: boolean;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            steps: components["schemas"]["ListWorkflowStepsStep"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listWorkflowEvents: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-        after?: number;
-        limit?: number;
-        waitMs?: number;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            events: components["schemas"]["Event"][];
-            complete: boolean;
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listGoals: {
-    parameters: {
-      query?: {
-        status?: "active" | "paused" | "blocked" | "usageLimited" | "budgetLimited" | "complete" | "cancelled";
-        limit?: number;
-        offset?: number;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            goals: components["schemas"]["ListGoalsGoal"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  getGoal: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            goal: components["schemas"]["ListGoalsGoal"];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listPlanNodes: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            nodes: components["schemas"]["Node"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listGoalRuns: {
-    parameters: {
-      query: {
-        goalId: string;
-        limit?: number;
-        offset?: number;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            goalRuns: components["schemas"]["GoalRun"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  getBudget: {
-    parameters: {
-      query?: {
-        loopId?: string;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            budgets: components["schemas"]["GetBudgetBudget"][];
-            runCap?: components["schemas"]["RunCap"];
-            holds: components["schemas"]["Hold"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  setBudget: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody?: {
-      content: {
-        "application/json": {
-          budgets?: components["schemas"]["Budget"][];
-          runCap?: components["schemas"]["RunCap"] | null;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            budgets: components["schemas"]["GetBudgetBudget"][];
-            runCap?: components["schemas"]["RunCap"];
-            holds: components["schemas"]["Hold"][];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  releaseHolds: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 1048576 bytes */
-    requestBody?: {
-      content: {
-        "application/json": {
-          account?: string;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            budgets: components["schemas"]["GetBudgetBudget"][];
-            runCap?: components["schemas"]["RunCap"];
-            holds: components["schemas"]["Hold"][];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  getUsage: {
-    parameters: {
-      query?: {
-        days?: number;
-        loopId?: string;
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            usage: components["schemas"]["GetUsageUsage"][];
-            total: components["schemas"]["Total"];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listParts: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
-        id?: components["parameters"]["IdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        id: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            runs: components["schemas"]["Run"][];
+            receipt: components["schemas"]["Receipt"];
           };
         };
       };
@@ -4431,315 +3489,6 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
-  getReceipt: {
-    parameters: {
-      query?: {
-        /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
-        runId?: components["parameters"]["RunIdInQuery"];
-      };
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-      };
-      path: {
-        runId: string;
-      };
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            receipt: components["schemas"]["Receipt"];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  tick: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            claimed: components["schemas"]["Run"][];
-            completed: components["schemas"]["Run"][];
-            skipped: components["schemas"]["Run"][];
-            recovered: components["schemas"]["Run"][];
-            expired: components["schemas"]["Loop"][];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  exchangeWork: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 33554432 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          worker: components["schemas"]["WorkerInput"];
-          /** @default [] */
-          reports?: components["schemas"]["ReportInput"][];
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            tasks: components["schemas"]["Task"][];
-            answers: ("accepted" | "stale_claim" | "run_not_running" | "retry")[];
-            stop: string[];
-            reserved: number;
-            skipped: string[];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  awaitWork: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 33554432 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          worker: components["schemas"]["WorkerInput"];
-          waitMs: number;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            ready: boolean;
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  listClaims: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            claims: components["schemas"]["Claim"][];
-          };
-        };
-      };
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  abandonWorker: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    /** @description At most 33554432 bytes */
-    requestBody: {
-      content: {
-        "application/json": {
-          workerId: string;
-        };
-      };
-    };
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            abandoned: components["schemas"]["Run"][];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
-  recoverLeases: {
-    parameters: {
-      query?: never;
-      header?: {
-        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
-        "X-Request-Id"?: components["parameters"]["RequestId"];
-        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
-        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
-      };
-      path?: never;
-      cookie?: never;
-    };
-    requestBody?: never;
-    responses: {
-      /** @description Done */
-      200: {
-        headers: {
-          [name: string]: unknown;
-        };
-        content: {
-          "application/json": {
-            /** @constant */
-            ok: true;
-            abandoned: components["schemas"]["Run"][];
-          };
-        };
-      };
-      400: components["responses"]["Malformed"];
-      401: components["responses"]["Unauthenticated"];
-      403: components["responses"]["Forbidden"];
-      404: components["responses"]["NotFound"];
-      409: components["responses"]["Conflict"];
-      413: components["responses"]["TooLarge"];
-      415: components["responses"]["WrongMediaType"];
-      422: components["responses"]["Invalid"];
-      429: components["responses"]["Throttled"];
-      500: components["responses"]["Internal"];
-      503: components["responses"]["Unavailable"];
-    };
-  };
   announceRunner: {
     parameters: {
       query?: never;
@@ -4758,7 +3507,7 @@ export interface operations {
         "application/json": {
           runnerId: string;
           hostname: string;
-          capacity: components["schemas"]["FreeInput"];
+          capacity: components["schemas"]["Capacity"];
           labels?: string[];
           /** @enum {string} */
           claimScope?: "fleet" | "bound";
@@ -4828,6 +3577,376 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
+  cancelRuns: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          reason?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runs: components["schemas"]["Run"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  pruneHistory: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          maxAgeDays?: number;
+          keepPerLoop?: number;
+          /** @default false */
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            history: components["schemas"]["History"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  countRuns: {
+    parameters: {
+      query?: {
+        loopId?: string;
+        status?: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+        labels?: string[];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            count: number;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getRun: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        showOutput?: boolean;
+        waitMs?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            run: components["schemas"]["Run"];
+            lateResult?: components["schemas"]["LateResult"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listParts: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runs: components["schemas"]["Run"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listRuns: {
+    parameters: {
+      query?: {
+        loopId?: string;
+        status?: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+        labels?: string[];
+        before?: string;
+        showOutput?: boolean;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            runs: components["schemas"]["Run"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  runNow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          mode: "schedule" | "execute";
+          /** @default true */
+          wait?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            run: components["schemas"]["Run"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  previewSchedule: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          schedule: components["schemas"]["ScheduleInput"];
+          from?: string;
+          /** @default 5 */
+          count?: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            slots: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
   listAudit: {
     parameters: {
       query?: {
@@ -4856,7 +3975,888 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            events: components["schemas"]["ListAuditEvent"][];
+            events: components["schemas"]["Event"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  awaitWork: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          worker: components["schemas"]["WorkerInput"];
+          waitMs: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            ready: boolean;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  exchangeWork: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          worker: components["schemas"]["WorkerInput"];
+          /** @default [] */
+          reports?: components["schemas"]["ReportInput"][];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            tasks: components["schemas"]["Task"][];
+            answers: ("accepted" | "stale_claim" | "run_not_running" | "retry")[];
+            stop: string[];
+            reserved: number;
+            skipped: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  abandonWorker: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          workerId: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            abandoned: components["schemas"]["Run"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listClaims: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            claims: components["schemas"]["Claim"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  recoverLeases: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            abandoned: components["schemas"]["Run"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  tick: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            claimed: components["schemas"]["Run"][];
+            completed: components["schemas"]["Run"][];
+            skipped: components["schemas"]["Run"][];
+            recovered: components["schemas"]["Run"][];
+            expired: components["schemas"]["Loop"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  decideApproval: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        /** @description Stands for the path's stepId when that is "-": for values such as ".." or "count" */
+        stepId?: components["parameters"]["StepIdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+        stepId: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          decision: "approve" | "reject";
+          reason?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  recoverWorkflowRun: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          reason?: string;
+          /**
+           * @default schedule
+           * @enum {string}
+           */
+          mode?: "schedule" | "execute";
+          /** @default true */
+          wait?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+            recoveredSteps: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  runWorkflow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /** @enum {string} */
+          mode: "schedule" | "execute";
+          /** @default true */
+          wait?: boolean;
+          input?: {
+            [key: string]: string;
+          };
+          idempotencyKey?: string;
+          cwd?: string;
+          path?: string;
+          envFile?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  archiveWorkflow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflow: components["schemas"]["Workflow"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  countWorkflows: {
+    parameters: {
+      query?: {
+        status?: "active" | "archived" | "all";
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            count: number;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflows: {
+    parameters: {
+      query?: {
+        status?: "active" | "archived" | "all";
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflows: components["schemas"]["Workflow"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  createWorkflow: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+          description?: string;
+          /** @default 1 */
+          version?: number;
+          goal?: components["schemas"]["Goal"];
+          maxParallel?: number;
+          steps: components["schemas"]["StepInput"][];
+          preflight?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflow: components["schemas"]["Workflow"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getWorkflow: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflow: components["schemas"]["Workflow"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  validateWorkflow: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+          description?: string;
+          /** @default 1 */
+          version?: number;
+          goal?: components["schemas"]["Goal"];
+          maxParallel?: number;
+          steps: components["schemas"]["StepInput"][];
+          preflight?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            valid: boolean;
+            workflow: components["schemas"]["ValidateWorkflowWorkflow"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getWorkflowRun: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRun: components["schemas"]["WorkflowRun"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflowEvents: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        after?: number;
+        limit?: number;
+        waitMs?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            events: components["schemas"]["ListWorkflowEventsEvent"][];
+            complete: boolean;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflowRuns: {
+    parameters: {
+      query?: {
+        workflowId?: string;
+        loopRunId?: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflowRuns: components["schemas"]["WorkflowRun"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkflowSteps: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        showOutput?: boolean;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            steps: components["schemas"]["ListWorkflowStepsStep"][];
           };
         };
       };
