@@ -1,7 +1,7 @@
 import { invalid, messageOf, quote } from "../core/errors.ts";
 
 /** Reads a file, or stdin for `-`, as UTF-8 without its byte order mark. */
-async function readText(path: string, maxBytes: number): Promise<string> {
+export async function readText(path: string, maxBytes: number): Promise<string> {
   const chunks = [];
   let bytes = 0;
   for await (const chunk of (path === "-" ? Deno.stdin : await Deno.open(path)).readable) {

@@ -1,0 +1,62 @@
+import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { invalid } from "../../core/errors.ts";
+import { lineAndColumn } from "./position.ts";
+
+const MAX_DEPTH = 64;
+/** What aliases may add to a file's size. A value counts as one character, and a text as its length. */
+const MAX_EXPANSION = 32 * 1024 * 1024;
+
+/** Mistakes in a line that the parser reports in words that do not help. */
+const HINTS: readonly [RegExp, string][] = [
+  [/(^|[:,[-])\s*\*[\s/,]/, 'a value that starts with "*" needs quotes, as in "*/5 * * * *"'],
+  [/[:,[-]\s+@/, 'a value that starts with "@" needs quotes, as in "@daily"'],
+  [/^[^"']*[{[][^"']*\$\{\{/, 'inside {...} or [...], a value with "${{" needs quotes'],
+  [/^[\s-]*[\w-]+:\s+[^\s"'{[].*:(\s|$)/, 'a value that holds ": " needs quotes'],
+];
+
+function syntaxError(name: string, text: string, { reason, mark }: YAMLException): Error {
+  if (!mark) return invalid(`${name}: ${reason}`);
+  const line = text.slice(mark.position - mark.column, mark.position + 200).split(/[\r\n]/, 1)[0]!.slice(0, 1000);
+  const hint = /duplicated|tab char/.test(reason) ? undefined : HINTS.find(([mistake]) => mistake.test(line))?.[1];
+  return invalid(`${name}:${lineAndColumn(text, mark.position)}: ${reason}${hint ? `; ${hint}` : ""}`);
+}
+
+function parseYaml(name: string, text: string): unknown {
+  let documents;
+  try {
+    const schema = CORE_SCHEMA.withTags(mergeTag);
+    documents = loadAll(text, { schema, maxDepth: MAX_DEPTH + 2, maxTotalMergeKeys: 1_000_000 });
+  } catch (error) {
+    throw error instanceof YAMLException ? syntaxError(name, text, error) : error;
+  }
+  const [value = null, ...others] = documents;
+  if (others.some((other) => other !== null)) throw invalid(`${name}: expected one document, but "---" starts another`);
+  if (value === null) throw invalid(`${name}: the file is empty`);
+  return value;
+}
+
+/** Aliases share their values, so a small text can stand for one that is huge or holds itself. */
+function checkExtent(name: string, root: unknown, maxSize: number): void {
+  let size = 0;
+  const visit = (value: unknown, depth: number): void => {
+    size += typeof value === "string" ? value.length + 1 : 1;
+    if (size > maxSize) throw invalid(`${name}: its aliases add more than ${MAX_EXPANSION} characters`);
+    if (typeof value !== "object" || value === null) return;
+    if (depth > MAX_DEPTH) throw invalid(`${name}: it is nested more than ${MAX_DEPTH} levels deep`);
+    for (const inner of Object.values(value)) visit(inner, depth + 1);
+  };
+  visit(root, 1);
+}
+
+/** The value of a JSON or YAML text. `name` is what messages call it. */
+export function parseValue(name: string, text: string): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    // JSON is YAML too, and that parser says where a fault is.
+    value = parseYaml(name, text);
+  }
+  checkExtent(name, value, text.length + MAX_EXPANSION);
+  return value;
+}
