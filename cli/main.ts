@@ -1,6 +1,8 @@
 import { resolveRoleWithLegacyMode } from "../adapters/legacy/mode.ts";
 import { toLoopsError } from "../core/errors.ts";
+import { compact } from "../core/fields.ts";
 import { scrubText, secretValues } from "../core/output/scrub.ts";
+import { VARIABLES } from "../core/roles/variables.ts";
 import type { Answer } from "./command.ts";
 import { connect, type Connection } from "./connect.ts";
 import { parseCommandLine, type Request, wantsJson } from "./parse.ts";
@@ -9,6 +11,8 @@ import { printJson, printLines, report } from "./terminal/write.ts";
 import { atMostOne } from "./values.ts";
 import { VERSION } from "./version.ts";
 
+type RoleFlags = Partial<Record<"envFile" | "apiUrl" | "runnerId", string>>;
+
 async function print(answer: Answer, json: boolean): Promise<number> {
   await (json ? printJson(answer.json) : printLines(await answer.text()));
   return answer.exitStatus ?? 0;
@@ -16,16 +20,22 @@ async function print(answer: Answer, json: boolean): Promise<number> {
 
 async function runCommand({ command, input }: Request & { kind: "run" }): Promise<number> {
   const env = Deno.env.toObject();
-  const { envFile, apiUrl, runnerId } = command.role === "server" || command.role === "runner"
-    ? input as Partial<Record<string, string>>
-    : {} as Record<string, undefined>;
-  if (envFile) Object.assign(env, await (await import("../adapters/process/env_file.ts")).readEnvFile(envFile));
+  const role = command.role ?? "client";
+  const { envFile, apiUrl, runnerId } = role === "client" || role === "daemon" ? {} : input as RoleFlags;
+  // `admin init` makes its file, and reads it by itself.
+  if (envFile && command.path !== "admin init") {
+    const variables = await (await import("../adapters/process/env_file.ts")).readEnvFile(envFile);
+    // The file is the server's, whose connection strings an admin command must not have.
+    const { signingKey } = VARIABLES;
+    Object.assign(env, role === "admin" ? compact({ [signingKey]: variables[signingKey] }) : variables);
+  }
+  const operation = role === "admin" ? command.path.split(" ")[1] : undefined;
   const plan = resolveRoleWithLegacyMode({
-    role: command.role ?? "client",
+    role,
     authority: atMostOne(input, "embedded", "remote"),
     transport: "cli",
     env,
-    options: { dataDir: input.dataDir, apiUrl, runnerId },
+    options: { dataDir: input.dataDir, apiUrl, runnerId, operation },
   });
   // Jobs and the daemon run in other directories.
   if ("dataDir" in plan) plan.dataDir = absolutePath(plan.dataDir);

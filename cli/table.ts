@@ -1,3 +1,4 @@
+import { ADMIN_COMMANDS } from "./admin/commands.ts";
 import { API_COMMANDS } from "./api/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
@@ -17,6 +18,7 @@ export const GROUPS: readonly CommandGroup[] = [
   API_COMMANDS,
   SERVER_COMMANDS,
   RUNNER_COMMANDS,
+  ADMIN_COMMANDS,
   SYSTEM_COMMANDS,
 ];
 
