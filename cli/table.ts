@@ -8,11 +8,13 @@ import { RUNNER_COMMANDS } from "./runner/commands.ts";
 import { RUN_COMMANDS } from "./runs/commands.ts";
 import { SERVER_COMMANDS } from "./server/commands.ts";
 import { SYSTEM_COMMANDS } from "./system/commands.ts";
+import { TRANSFER_COMMANDS } from "./transfer/commands.ts";
 
 /** Every feature area, in the order of the help page. */
 export const GROUPS: readonly CommandGroup[] = [
   LOOP_COMMANDS,
   RUN_COMMANDS,
+  TRANSFER_COMMANDS,
   RECEIPT_COMMANDS,
   DAEMON_COMMANDS,
   API_COMMANDS,

@@ -15,6 +15,7 @@ export const MODULES = {
   renameLoop: () => import("./loops/edit.ts"),
   updateLoop: () => import("./loops/edit.ts"),
   explainLoop: () => import("./loops/explain.ts"),
+  activateLoops: () => import("./loops/held.ts"),
   archiveLoop: () => import("./loops/lifecycle.ts"),
   deleteLoop: () => import("./loops/lifecycle.ts"),
   pauseLoop: () => import("./loops/lifecycle.ts"),

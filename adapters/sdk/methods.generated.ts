@@ -35,6 +35,8 @@ export interface Methods {
   getLoop: Method<"getLoop">;
   /** Say in plain words why a loop did or did not run, and when it will */
   explainLoop: Method<"explainLoop">;
+  /** Resume from now the loops that an import, restore or transfer left held: all, or those named or labelled */
+  activateLoops: Method<"activateLoops">;
   /** Hide a loop and free its name, keeping its history */
   archiveLoop: Method<"archiveLoop">;
   /** Pause a loop */

@@ -18,6 +18,7 @@ export const OPERATIONS = {
   deleteLoop: {"method":"DELETE","path":"/v1/loops/{id}","answers":["deleted"]},
   getLoop: {"method":"GET","path":"/v1/loops/{id}","answers":["loop"]},
   explainLoop: {"method":"GET","path":"/v1/loops/{id}/why","answers":["loop","schedule","reasons","recentRuns"]},
+  activateLoops: {"method":"POST","path":"/v1/loops/activate","answers":["loops"]},
   archiveLoop: {"method":"POST","path":"/v1/loops/{id}/archive","answers":["loop"]},
   pauseLoop: {"method":"POST","path":"/v1/loops/{id}/pause","answers":["loop"]},
   resumeLoop: {"method":"POST","path":"/v1/loops/{id}/resume","answers":["loop"]},

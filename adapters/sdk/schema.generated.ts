@@ -208,6 +208,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/loops/activate": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Resume from now the loops that an import, restore or transfer left held: all, or those named or labelled */
+    post: operations["activateLoops"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/loops/{id}/archive": {
     parameters: {
       query?: never;
@@ -1034,6 +1051,12 @@ export interface components {
       profile: string;
       tool?: string;
     };
+    ActivateLoopsLoop: {
+      id: string;
+      name: string;
+      /** @enum {string} */
+      status: "active" | "paused" | "stopped" | "expired";
+    };
     AgentInput: {
       failure?: components["schemas"]["FailureInput"];
       total?: components["schemas"]["Usage"];
@@ -1318,6 +1341,7 @@ export interface components {
       runCap?: components["schemas"]["RunCap"];
       runsOn?: string[];
       machine?: components["schemas"]["Machine"];
+      held?: boolean;
       archivedAt?: string;
       /** @enum {string} */
       archivedFromStatus?: "active" | "paused" | "stopped" | "expired";
@@ -3024,6 +3048,54 @@ export interface operations {
       403: components["responses"]["Forbidden"];
       404: components["responses"]["NotFound"];
       409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  activateLoops: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          ids?: string[];
+          labels?: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loops: components["schemas"]["ActivateLoopsLoop"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
       422: components["responses"]["Invalid"];
       429: components["responses"]["Throttled"];
       500: components["responses"]["Internal"];

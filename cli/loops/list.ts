@@ -10,7 +10,7 @@ import type { Answer, Call } from "../command.ts";
 import { localTime, relative, shortId, statusSpan } from "../terminal/format.ts";
 import { type Column, table } from "../terminal/layout.ts";
 import { atMostOne, commaList, oneOf, option, wholeNumber } from "../values.ts";
-import { nextRunOf } from "./summary.ts";
+import { nextRunOf, standingOf } from "./summary.ts";
 
 const TABLE_ROWS = 100;
 
@@ -32,7 +32,7 @@ function briefly(schedule: Schedule): string {
 const COLUMNS: Column<LoopView>[] = [
   { title: "ID", cell: ({ id }) => ({ text: shortId(id), style: "dim" }) },
   { title: "NAME", cell: ({ name }) => name, flexible: true },
-  { title: "STATUS", cell: ({ status, archivedAt }) => statusSpan(archivedAt ? "archived" : status) },
+  { title: "STATUS", cell: (loop) => statusSpan(standingOf(loop)) },
   { title: "SCHEDULE", cell: ({ schedule }) => briefly(schedule), flexible: true },
   { title: "NEXT", cell: (loop) => relative(nextRunOf(loop)) },
   {

@@ -4,7 +4,7 @@ import type { Answer, Call, Line } from "../command.ts";
 import { runTable } from "../runs/table.ts";
 import { counted, moment, statusSpan } from "../terminal/format.ts";
 import { fields } from "../terminal/layout.ts";
-import { timing } from "./summary.ts";
+import { standingOf, timing } from "./summary.ts";
 
 const span = (ms: number | null | undefined) => ms ? formatDuration(ms) : undefined;
 
@@ -14,7 +14,7 @@ async function details(loop: LoopView): Promise<Line[]> {
     Name: { text: loop.name, style: "bold" },
     Id: loop.id,
     Description: loop.description,
-    Status: statusSpan(loop.archivedAt ? "archived" : loop.status),
+    Status: statusSpan(standingOf(loop)),
     Labels: loop.labels.join(", "),
     Cron: schedule.type === "cron" && schedule.expression,
     ...await timing(loop),

@@ -10,6 +10,11 @@ export function nextRunOf({ status, nextRunAt }: LoopView): string | undefined {
   return status === "active" ? nextRunAt : undefined;
 }
 
+/** A loop's status in one word, for people. */
+export function standingOf({ status, archivedAt, held }: LoopView): string {
+  return archivedAt ? "archived" : held ? "held" : status;
+}
+
 /** A loop's schedule in words, and its next time. */
 export async function timing(loop: LoopView): Promise<Record<string, string | undefined>> {
   const next = nextRunOf(loop);

@@ -18,6 +18,7 @@ const moment = (ms: number, now: number) => `${relativeTime(ms, now)} (${iso(ms)
 
 function standing(loop: Loop, now: number): string {
   if (loop.archivedAt !== undefined) return "It is archived, so it will not run until it is unarchived.";
+  if (loop.held) return 'It is held since it arrived: switch its old scheduler off, then run "loops activate".';
   if (loop.status === "paused") return "It is paused, so it will not run until it is resumed.";
   if (loop.status === "expired") {
     return loop.successesInRow >= (loop.expiresAfterRuns ?? Infinity)

@@ -57,6 +57,8 @@ export interface Loop extends LoopDefinition, Versioned, Payer {
   /** It, or a step of its workflow, costs tokens. */
   paid?: boolean;
   status: LoopStatus;
+  /** It is paused only because it arrived from elsewhere, where it was active. */
+  held?: boolean;
   archivedAt?: number;
   archivedFromStatus?: LoopStatus;
   /** The oldest slot without a record. Unset while the next slot depends on a run that has not ended. */

@@ -24,6 +24,7 @@ export function restartSchedule({ loop, now }: LoopDraft): void {
 /** Stops making slots and holds the queued ones. Running and manual runs go on. */
 export function pause(draft: LoopDraft): void {
   const { loop } = draft;
+  loop.held = undefined;
   if (loop.status === "paused") return;
   writeOffDueSlots(draft, "the loop was paused");
   loop.status = "paused";
@@ -37,6 +38,7 @@ export function end(draft: LoopDraft, status: "stopped" | "expired"): void {
   const cause = status === "stopped" ? "the loop was stopped" : "the loop expired";
   writeOffDueSlots(draft, cause);
   draft.loop.status = status;
+  draft.loop.held = undefined;
   draft.loop.nextRunAt = undefined;
   for (const run of draft.openRuns()) {
     if (run.status === "queued" && (run.trigger === "schedule" || run.attempt > 1)) {
@@ -80,5 +82,6 @@ export function resume(draft: LoopDraft): void {
   }
   if (loop.successesInRow >= (loop.expiresAfterRuns ?? Infinity)) loop.successesInRow = 0;
   loop.status = "active";
+  loop.held = undefined;
   for (const run of draft.openRuns()) if (run.waits === "held") draft.update(run, { waits: undefined });
 }

@@ -20,6 +20,7 @@ export const loopSchema = () =>
     ...settingFields(),
     ...z.partial(z.object({
       ...optionalFields(),
+      held: z.boolean(),
       archivedAt: z.string(),
       archivedFromStatus: z.enum(LOOP_STATUSES),
       nextRunAt: z.string(),
@@ -50,6 +51,7 @@ export function loopView(loop: Loop): LoopView {
     description: loop.description && scrubText(loop.description),
     labels: loop.labels,
     status: loop.status,
+    held: loop.held,
     archivedAt: iso(loop.archivedAt),
     archivedFromStatus: loop.archivedFromStatus,
     schedule: loop.schedule,

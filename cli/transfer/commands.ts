@@ -1,0 +1,50 @@
+import { command, type CommandGroup, type Flag, type Flags } from "../command.ts";
+import { LABEL_FILTER } from "../loops/flags.ts";
+
+/** The flag of every command that brings loops in from elsewhere. */
+export const ACTIVATE_FLAG = {
+  help: "Start the loops at once; without it they arrive held, as their old scheduler may still run",
+} as const satisfies Flag;
+
+/** The flags of `loops import`. */
+export const IMPORT_FLAGS = {
+  crontab: { help: "The file is a crontab; - reads it from standard input" },
+  apply: { help: "Make the changes; without it they are only shown" },
+  activate: ACTIVATE_FLAG,
+} as const satisfies Flags;
+
+/** The flags of `loops export`. */
+export const EXPORT_FLAGS = {
+  definitions: { help: 'Write the loops, workflows and routes in the form that "loops apply" reads' },
+  file: { value: "FILE", help: "Where to write" },
+} as const satisfies Flags;
+
+/** The commands that move loops in and out. */
+export const TRANSFER_COMMANDS: CommandGroup = {
+  title: "Files",
+  commands: [
+    command({
+      path: "import",
+      summary: "Take over loops from a file; shows what it would do unless --apply is given",
+      positionals: ["<file>"],
+      flags: IMPORT_FLAGS,
+      examples: ["import --crontab crontab.txt", "import --crontab - --apply"],
+      run: async (call) => (await import("./import.ts")).importFile(call),
+    }),
+    command({
+      path: "export",
+      summary: "Write loops to a file",
+      flags: EXPORT_FLAGS,
+      examples: ["export --definitions --file loops.yaml"],
+      run: async (call) => (await import("./export.ts")).exportFile(call),
+    }),
+    command({
+      path: "activate",
+      summary: "Resume from now the loops that arrived held: all of them, or one",
+      positionals: ["[loop]"],
+      flags: { label: LABEL_FILTER },
+      examples: ["activate", "activate backup", "activate --label crontab"],
+      run: async (call) => (await import("./activate.ts")).activate(call),
+    }),
+  ],
+};

@@ -1,0 +1,11 @@
+import type { Answer, Call, FlagValues } from "../command.ts";
+import { usage } from "../values.ts";
+import type { IMPORT_FLAGS } from "./commands.ts";
+
+/** One use of `loops import`. */
+export type ImportCall = Call<FlagValues<typeof IMPORT_FLAGS> & { file: string }>;
+
+/** `loops import` */
+export function importFile(_call: ImportCall): Promise<Answer> {
+  throw usage("Cannot import this kind of file");
+}
