@@ -6,6 +6,8 @@ export interface Flag {
   help: string;
   /** What help calls the flag's value. A flag without one is a switch. */
   value?: string;
+  /** The value when the flag comes last, or before another flag. */
+  implied?: string;
   short?: string;
   repeatable?: boolean;
 }

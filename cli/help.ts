@@ -10,8 +10,8 @@ function pairs(rows: [string, string][], width = Math.max(...rows.map(([term]) =
 
 function flagLines(flags: Flags = {}): Line[] {
   return pairs(
-    Object.entries(flags).map(([key, { short, value, help, repeatable }]) => [
-      `${short ? `-${short}, ` : "    "}${flagName(key)}${value ? ` ${value}` : ""}`,
+    Object.entries(flags).map(([key, { short, value, implied, help, repeatable }]) => [
+      `${short ? `-${short}, ` : "    "}${flagName(key)}${implied ? ` [${value}]` : value ? ` ${value}` : ""}`,
       repeatable ? `${help} (repeatable)` : help,
     ]),
   );

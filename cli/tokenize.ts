@@ -22,6 +22,8 @@ export function tokenize(args: readonly string[], flags: Flags): Token[] {
 
   function addOption(name: string, rawName: string, inline?: string): void {
     const token = { kind: "option", index, name, rawName } as const;
+    const isBare = args[index + 1]?.startsWith("-") ?? true;
+    inline ??= isBare ? known.find((flag) => flag.name === name)?.implied : undefined;
     if (inline !== undefined) tokens.push({ ...token, value: inline, inlineValue: true });
     else if (takesValue(name) && index + 1 < args.length) {
       tokens.push({ ...token, value: args[++index], inlineValue: false });

@@ -44,7 +44,7 @@ export function wholeNumber(min: number): Reader<number> {
 /** Reads one of some words, in any letter case. */
 export function oneOf<T extends string>(words: readonly T[]): Reader<T> {
   return (text) => {
-    const word = words.find((word) => word === text.trim().toLowerCase().replaceAll("-", "_"));
+    const word = words.find((word) => word.replaceAll("-", "_") === text.trim().toLowerCase().replaceAll("-", "_"));
     if (word) return word;
     throw invalid(`Cannot use ${quote(text)}: expected one of ${words.join(", ")}${didYouMean(text, words)}`);
   };
@@ -53,4 +53,14 @@ export function oneOf<T extends string>(words: readonly T[]): Reader<T> {
 /** The items of a flag that may be repeated or hold a list with commas. */
 export function commaList(value: Scalar | readonly Scalar[] | undefined): string[] | undefined {
   return value === undefined ? undefined : [value].flat().flatMap((item) => String(item).split(","));
+}
+
+/** Whether a value asks for a setting to be cleared. */
+export function isNone(text: string): boolean {
+  return text.trim().toLowerCase() === "none";
+}
+
+/** Reads `none` as null, and anything else with `read`. */
+export function orNone<T>(read: Reader<T>): Reader<T | null> {
+  return (text) => isNone(text) ? null : read(text);
 }

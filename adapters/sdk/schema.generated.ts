@@ -1248,6 +1248,16 @@ export interface components {
       /** @enum {string} */
       autoExecute?: "off" | "readyOnly" | "aiDirected";
     };
+    GoalInput: {
+      objective?: string | null;
+      check?: string | null;
+      model?: string | null;
+      price?: components["schemas"]["Price"] | null;
+      tokenBudget?: number | null;
+      maxTokens?: number | null;
+      maxTurns?: number | null;
+      autoExecute?: ("off" | "readyOnly" | "aiDirected") | null;
+    };
     GoalRun: {
       runId: string;
       goalId: string;
@@ -2974,7 +2984,7 @@ export interface operations {
           expiresAfterRuns?: number | null;
           keep?: number | null;
           when?: string | null;
-          goal?: components["schemas"]["Goal"] | null;
+          goal?: components["schemas"]["GoalInput"] | null;
           budgets?: components["schemas"]["Budget"][] | null;
           runCap?: components["schemas"]["RunCap"] | null;
           runsOn?: string[] | null;
@@ -2994,6 +3004,7 @@ export interface operations {
             /** @constant */
             ok: true;
             loop: components["schemas"]["Loop"];
+            notes?: string[];
           };
         };
       };

@@ -1,5 +1,5 @@
 import { command, type CommandGroup } from "../command.ts";
-import { COMMAND_FLAGS, LABEL_FILTER, POLICY_FLAGS, SCHEDULE_FLAGS, UNDO_FLAGS } from "./flags.ts";
+import { CREATE_FLAGS, EDIT_FLAGS, LABEL_FILTER, SCHEDULE_FLAGS } from "./flags.ts";
 
 const changes = () => import("./change.ts");
 const TRAILING = "The arguments of --cmd with --no-shell; without --cmd, the program and its arguments";
@@ -32,13 +32,32 @@ export const LOOP_COMMANDS: CommandGroup = {
       summary: "Schedule a command",
       positionals: ["<name>"],
       trailing: TRAILING,
-      flags: { ...SCHEDULE_FLAGS, ...COMMAND_FLAGS, ...POLICY_FLAGS },
+      flags: CREATE_FLAGS.command,
       examples: [
         'create command backup --cron "0 2 * * *" --cmd ./backup.sh',
         'create command ping --every 5m --attempts 3 --cmd "curl -fsS https://example.com"',
         "create command reminder --at +1h --no-shell --cmd echo -- Time to go",
       ],
-      run: async (call) => (await import("./create.ts")).create(call),
+      run: async (call) => (await import("./create.ts")).create(call, "command"),
+    }),
+    command({
+      path: "create agent",
+      summary: "Schedule a headless coding agent",
+      positionals: ["<name>"],
+      flags: CREATE_FLAGS.agent,
+      examples: [
+        'create agent tidy --cron @daily --provider claude --prompt "Fix the typos in docs/" --budget 5usd/day --worktree',
+        'create agent review --every 6h --provider codex --prompt "Review the last commit" --budget 2m-tokens/week',
+      ],
+      run: async (call) => (await import("./create.ts")).create(call, "agent"),
+    }),
+    command({
+      path: "create workflow",
+      summary: "Schedule a stored workflow",
+      positionals: ["<name>"],
+      flags: CREATE_FLAGS.workflow,
+      examples: ['create workflow nightly --cron "0 3 * * *" --workflow release --input channel=beta'],
+      run: async (call) => (await import("./create.ts")).create(call, "workflow"),
     }),
     command({
       path: "list",
@@ -73,7 +92,7 @@ export const LOOP_COMMANDS: CommandGroup = {
       summary: 'Change the settings given and keep the history; "none" clears one',
       positionals: ["<loop>"],
       trailing: TRAILING,
-      flags: { ...SCHEDULE_FLAGS, ...COMMAND_FLAGS, ...POLICY_FLAGS, ...UNDO_FLAGS },
+      flags: EDIT_FLAGS,
       examples: ['edit backup --cron "30 3 * * *" --timeout 2h', "edit backup --jitter none --unset-env DEBUG"],
       run: async (call) => (await import("./edit.ts")).edit(call),
     }),

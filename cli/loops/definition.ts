@@ -1,92 +1,41 @@
 import type { InputOf } from "../../core/capabilities.ts";
-import { invalid } from "../../core/errors.ts";
 import { compact, patched } from "../../core/fields.ts";
 import { CATCH_UP_POLICIES, OVERLAP_POLICIES } from "../../core/loops/loop.ts";
+import type { LoopView } from "../../core/loops/view.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
 import type { Schedule } from "../../core/schedules/schedule.ts";
-import type { RolePlan } from "../../core/roles/plan.ts";
-import { absolutePath } from "../paths.ts";
-import { atMostOne, commaList, oneOf, option, type Reader, type Scalar, usage, wholeNumber } from "../values.ts";
-import type { COMMAND_FLAGS, POLICY_FLAGS, UNDO_FLAGS } from "./flags.ts";
-import { requiredSchedule, scheduleOf, type ScheduleOptions, timeReader } from "./schedule.ts";
+import { limitsOf, readPrice, readTokens } from "../budgets/amounts.ts";
+import { commaList, oneOf, option, orNone, type Reader, usage, wholeNumber } from "../values.ts";
+import { itemsOf, type LoopOptions, type Origin } from "./options.ts";
+import { requiredSchedule, scheduleOf, timeReader } from "./schedule.ts";
+import { type Kind, kindOf, targetOf } from "./target.ts";
 
-type FlagKey = keyof typeof COMMAND_FLAGS | keyof typeof POLICY_FLAGS | keyof typeof UNDO_FLAGS;
-type ListKey = "label" | "runsOn" | "unsetEnv";
+export { type LoopOptions, type Origin, originOf } from "./options.ts";
 
-/** A loop as its flags describe it, by name in camelCase. Values are as typed, or as a YAML file gives them. */
-export type LoopOptions =
-  & ScheduleOptions
-  & { [K in Exclude<FlagKey, ListKey | "env">]?: Scalar }
-  & { [K in ListKey]?: Scalar | Scalar[] }
-  & { env?: string[] | Record<string, Scalar>; args?: Scalar[] };
+/** The field that each kind of target cannot do without, and how to ask for it. */
+const ESSENTIALS = {
+  command: ["command", 'Missing the command to run: give --cmd "COMMAND"'],
+  agent: ["provider", "Missing the agent to run: give --provider, such as claude or codex"],
+  workflow: ["workflowId", "Missing the workflow to run: give --workflow NAME"],
+} as const;
 
-/** Where a definition comes from, when its job will run on the same machine. */
-export interface Origin {
-  /** Relative paths start here. */
-  cwd: string;
-  path?: string;
-  home?: string;
-}
-
-/** The origin of a command line. A remote one has none, because its paths mean nothing on a runner. */
-export function originOf({ plan, env }: { plan: RolePlan; env: Record<string, string> }): Origin | undefined {
-  return plan.kind === "embedded_client" ? { cwd: Deno.cwd(), path: env.PATH, home: env.HOME } : undefined;
-}
-
-const isNone = (text: string) => text.trim().toLowerCase() === "none";
-const orNone = <T>(read: Reader<T>): Reader<T | null> => (text) => isNone(text) ? null : read(text);
-const limit: Reader<number | null> = (text) =>
-  /^(none|unlimited|null|never|off|false)$/i.test(text.trim()) ? null : parseDuration(text);
 const breaker: Reader<number | "off"> = (text) => /^(off|false)$/i.test(text.trim()) ? "off" : wholeNumber(1)(text);
+const labelsOf = (value: LoopOptions["label"]) => itemsOf(commaList(value));
 
-function labelsOf(value: LoopOptions["label"]): string[] | null | undefined {
-  const labels = commaList(value);
-  return labels?.length === 1 && isNone(labels[0]!) ? null : labels;
-}
-
-function variablesOf({ env, unsetEnv }: LoopOptions): Record<string, string | null> | undefined {
-  const assigned = !Array.isArray(env) ? Object.entries(env ?? {}) : env.map((pair) => {
-    const equals = pair.indexOf("=");
-    if (equals < 1) throw invalid("--env: Cannot read a variable: expected NAME=VALUE");
-    return [pair.slice(0, equals), pair.slice(equals + 1)];
+function goalOf(options: LoopOptions, hasGoal: boolean) {
+  const objective = option(options, "goal", orNone(String));
+  const settings = compact({
+    check: option(options, "goalCheck", orNone(String)),
+    model: option(options, "goalModel", orNone(String)),
+    price: option(options, "goalPrice", orNone(readPrice)),
+    tokenBudget: option(options, "goalBudget", orNone(readTokens)),
+    maxTurns: option(options, "goalMaxTurns", orNone(wholeNumber(1))),
   });
-  const entries = [
-    ...(commaList(unsetEnv) ?? []).map((name) => [name, null]),
-    ...assigned.map(([name, value]) => [name, String(value)]),
-  ];
-  return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-}
-
-function programOf(options: LoopOptions) {
-  const mode = atMostOne(options, "shell", "noShell");
-  const args = options.args?.map(String) ?? [];
-  const command = option(options, "cmd", String);
-  if (args.length === 0) {
-    // Arguments belong to the program that they were given for.
-    return { command, shell: mode && mode === "shell", args: mode && command !== undefined ? null : undefined };
+  if (Object.keys(settings).length === 0) return typeof objective === "string" ? { objective } : objective;
+  if (objective === null || (objective === undefined && !hasGoal)) {
+    throw usage('Cannot set up a goal without its objective: give --goal "OBJECTIVE"');
   }
-  if (mode === "shell" || (command !== undefined && !mode)) {
-    throw usage("Cannot pass arguments after -- to a shell line: put them in --cmd, or add --no-shell");
-  }
-  return { command: command ?? args.shift(), shell: false, args };
-}
-
-function targetOf(options: LoopOptions, origin?: Origin) {
-  const path = orNone((text) => {
-    if (text === "") throw invalid("Cannot use an empty path");
-    // No shell expands the `~` of `--cwd=~/x` or of a value in a file.
-    return origin ? absolutePath(text.replace(/^~(?=\/|$)/, () => origin.home ?? "~"), () => origin.cwd) : text;
-  });
-  const checks = atMostOne(options, "preflightEachRun", "noPreflightEachRun");
-  return compact({
-    ...programOf(options),
-    cwd: option(options, "cwd", path),
-    env: variablesOf(options),
-    envFile: option(options, "envFile", path),
-    timeoutMs: option(options, "timeout", limit),
-    idleTimeoutMs: option(options, "idleTimeout", limit),
-    preflight: checks && (checks === "preflightEachRun" ? { beforeRun: true } : null),
-  });
+  return compact({ objective, ...settings });
 }
 
 function settingsOf(options: LoopOptions, current?: Schedule) {
@@ -108,31 +57,50 @@ function settingsOf(options: LoopOptions, current?: Schedule) {
     when: option(options, "when", orNone(String)),
     runsOn: labelsOf(options.runsOn),
     machine: option(options, "machine", orNone((id) => ({ id }))),
+    ...limitsOf(options),
   });
 }
 
-/** The definition of a new command loop. */
-export function definitionOf(name: string, options: LoopOptions, origin?: Origin): InputOf<"createLoop"> {
+/** The definition of a new loop. Unless `kind` says, `provider` makes it an agent's and `workflow` a workflow's. */
+export function definitionOf(
+  name: string,
+  options: LoopOptions,
+  origin?: Origin,
+  kind: Kind = kindOf(options),
+): InputOf<"createLoop"> {
   const schedule = requiredSchedule(options);
-  const { command, timeoutMs, ...target } = targetOf(options, origin);
-  if (command === undefined) throw usage('Missing the command to run: give --cmd "COMMAND"');
-  const defaults = compact({ type: "command", command, shell: true, cwd: origin?.cwd, path: origin?.path });
+  const { timeoutMs, ...given } = targetOf(options, kind, origin);
+  const [essential, missing] = ESSENTIALS[kind];
+  if (given[essential] === undefined) throw usage(missing);
+  const defaults = compact({
+    type: kind,
+    shell: kind === "command" || undefined,
+    cwd: origin?.cwd,
+    path: origin?.path,
+  });
+  const target = { ...patched<object>(defaults, given), ...compact({ timeoutMs }) };
+  const goal = goalOf(options, false);
   return patched<InputOf<"createLoop">>(
-    { name, schedule, target: { ...patched<object>(defaults, target), ...compact({ timeoutMs }) } as never },
-    settingsOf(options),
+    { name, schedule, target: target as never },
+    { ...settingsOf(options), goal: goal && patched<object>({}, goal) as never },
   );
 }
 
 /** The changes to a loop that the options ask for, and no others. */
-export function patchOf(options: LoopOptions, current: Schedule, origin?: Origin): Omit<InputOf<"updateLoop">, "id"> {
-  const schedule = scheduleOf(options, current);
+export function patchOf(
+  options: LoopOptions,
+  current: Pick<LoopView, "schedule" | "target" | "goal">,
+  origin?: Origin,
+): Omit<InputOf<"updateLoop">, "id"> {
+  const schedule = scheduleOf(options, current.schedule);
   if (options.tz !== undefined && !schedule && options.expiresAt === undefined) {
     throw usage("Cannot use --tz alone: only a cron schedule has a zone");
   }
-  const target = targetOf(options, origin);
+  const target = targetOf(options, current.target.type, origin, current.target);
   return compact({
     schedule,
     target: Object.keys(target).length > 0 ? target : undefined,
-    ...settingsOf(options, current),
+    goal: goalOf(options, current.goal !== undefined),
+    ...settingsOf(options, current.schedule),
   });
 }

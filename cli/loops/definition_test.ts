@@ -4,6 +4,7 @@ import { definitionOf, patchOf } from "./definition.ts";
 const ORIGIN = { cwd: "/srv/app", path: "/opt/bin", home: "/home/me" };
 const CRON = { type: "cron", expression: "0 2 * * *", timezone: "Asia/Tokyo" };
 const DELAYED = { type: "interval", everyMs: 1000, anchor: "fixed_delay" };
+const commandLoop = (schedule) => ({ schedule, target: { type: "command" } });
 
 Deno.test("values from a file give the same definition as typed flags", () => {
   const shared = { every: "1m", cmd: "true" };
@@ -37,6 +38,8 @@ Deno.test("a patch holds what was given and nothing else", () => {
     [{ unsetEnv: ["A"], env: ["B=x=y"] }, CRON, { target: { env: { A: null, B: "x=y" } } }],
     [{ shell: true, cmd: "a b" }, CRON, { target: { command: "a b", shell: true, args: null } }],
   ];
-  for (const [options, current, patch] of cases) assert.deepEqual(patchOf(options, current, ORIGIN), patch);
-  assert.throws(() => patchOf({ tz: "UTC" }, DELAYED), /only a cron schedule has a zone/);
+  for (const [options, current, patch] of cases) {
+    assert.deepEqual(patchOf(options, commandLoop(current), ORIGIN), patch);
+  }
+  assert.throws(() => patchOf({ tz: "UTC" }, commandLoop(DELAYED)), /only a cron schedule has a zone/);
 });

@@ -11,7 +11,7 @@ export async function edit(call: Call<LoopOptions & { loop: string; preflight?: 
   }
   const { app } = await call.connect();
   const { loop: current } = await app.getLoop({ id });
-  const patch = patchOf(options, current.schedule, originOf(call));
-  const { loop } = await app.updateLoop({ id: current.id, ...patch, preflight: options.preflight });
-  return changed("Updated", loop);
+  const patch = patchOf(options, current, originOf(call));
+  const { loop, notes } = await app.updateLoop({ id: current.id, ...patch, preflight: options.preflight });
+  return changed("Updated", loop, notes);
 }

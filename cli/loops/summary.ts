@@ -22,12 +22,13 @@ export async function timing(loop: LoopView): Promise<Record<string, string | un
 }
 
 /** The answer to a change: what was done and, for an active loop, when it runs. */
-export function changed(done: string, loop: LoopView): Answer {
+export function changed(done: string, loop: LoopView, notes: string[] = []): Answer {
   return {
     json: loop,
     text: async (): Promise<Line[]> => [
       `${done} ${quote(loop.name)} (${shortId(loop.id)})`,
       ...loop.status === "active" ? fields(await timing(loop)) : [],
+      ...notes.length > 0 ? ["", ...notes] : [],
     ],
   };
 }

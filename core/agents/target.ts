@@ -9,6 +9,10 @@ export { describeAgent, sessionContract } from "./rights.ts";
 /** The longest prompt, in characters; for a prompt file, in bytes. */
 export const MAX_PROMPT_LENGTH = 1_000_000;
 
+export const WORKTREE_MODES = ["auto", "required", "off", "main"] as const;
+export const PERMISSION_MODES = ["default", "plan", "auto", "bypass"] as const;
+export const SANDBOXES = ["read-only", "workspace-write", "danger-full-access", "enabled", "disabled"] as const;
+
 const name = () => text(200, 1);
 const path = () => text(4096, 1);
 const reason = () => text(2000);
@@ -18,7 +22,7 @@ const optional = <Shape extends Record<string, z.ZodMiniType>>(shape: Shape) => 
 const worktreeSchema = () =>
   z.strictObject({
     /** `off` and `main` both mean the directory itself. */
-    mode: z.enum(["auto", "required", "off", "main"]),
+    mode: z.enum(WORKTREE_MODES),
     ...optional({
       /** The revision that the branch starts from, instead of `HEAD`. */
       base: name(),
@@ -53,8 +57,8 @@ export const agentFields = () => ({
     addDirs: list(path(), 100),
     extraArgs: z.array(z.string()).check(z.maxLength(0, "must be empty")),
     configIsolation: z.enum(["safe", "none"]),
-    permissionMode: z.enum(["default", "plan", "auto", "bypass"]),
-    sandbox: z.enum(["read-only", "workspace-write", "danger-full-access", "enabled", "disabled"]),
+    permissionMode: z.enum(PERMISSION_MODES),
+    sandbox: z.enum(SANDBOXES),
     /** Whether commands in the `workspace-write` sandbox reach the network. */
     network: z.boolean(),
     manualBreakGlass: z.boolean(),

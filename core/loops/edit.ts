@@ -1,6 +1,8 @@
 import * as z from "zod/mini";
 import { capability } from "../capability.ts";
-import { nullable, reference } from "../fields.ts";
+import { invalid } from "../errors.ts";
+import { compact, nullable, patched, reference } from "../fields.ts";
+import { type GoalSpec, goalSpecSchema } from "../goals/goal.ts";
 import type { Context, Store } from "../ports.ts";
 import type { Schedule } from "../schedules/schedule.ts";
 import { instantOf, normalizeSchedule, scheduleSchema } from "../schedules/schema.ts";
@@ -35,6 +37,7 @@ const patchSchema = () =>
     target: targetPatchSchema(),
     ...settingFields(),
     ...nullable(optionalFields()),
+    goal: z.nullable(z.partial(z.strictObject(nullable(goalSpecSchema().shape)))),
     preflight: z.boolean(),
   }));
 
@@ -54,8 +57,16 @@ function reschedule(draft: LoopDraft, schedule: Schedule): void {
   else restartSchedule(draft);
 }
 
-async function applyPatch(context: Context, store: Store, draft: LoopDraft, patch: Patch): Promise<void> {
-  const { status, schedule, target, expiresAt, preflight = false, ...settings } = patch;
+/** Merged here, because a client sees a goal only without its secrets. */
+function patchGoal(goal: GoalSpec | undefined, patch: NonNullable<Patch["goal"]>): GoalSpec {
+  const { objective, ...rest } = patched<Partial<GoalSpec>>(goal ?? {}, patch);
+  if (objective === undefined) throw invalid("Cannot use a goal without an objective");
+  return { objective, ...rest };
+}
+
+/** Returns what the editor should be told. */
+async function applyPatch(context: Context, store: Store, draft: LoopDraft, patch: Patch) {
+  const { status, schedule, target, goal, expiresAt, preflight = false, ...settings } = patch;
   const { loop, now } = draft;
   checkNotArchived(loop);
   if (schedule) reschedule(draft, normalizeSchedule(schedule, now));
@@ -69,10 +80,10 @@ async function applyPatch(context: Context, store: Store, draft: LoopDraft, patc
   }
   if (expiresAt || (schedule && loop.status !== "expired")) checkExpiry(loop, now);
   if (target) loop.target = await patchTarget(loop.target, target);
+  if (goal !== undefined) loop.goal = goal ? patchGoal(loop.goal, goal) : undefined;
   checkDefinition(loop);
-  if (target || preflight || "goal" in settings || settings.budgets || settings.runCap) {
-    await vetLoop(context, store, loop, { preflight });
-  }
+  const needsVetting = target || preflight || goal !== undefined || settings.budgets || settings.runCap;
+  const notes = needsVetting ? await vetLoop(context, store, loop, { preflight }) : undefined;
   if (settings.name) await checkNameFree(store, loop.name, loop.id);
   if (loop.failuresInRow < breakerThreshold(loop)) loop.tripped = undefined;
   for (const run of draft.openRuns()) {
@@ -80,10 +91,15 @@ async function applyPatch(context: Context, store: Store, draft: LoopDraft, patc
     if (run.status === "queued" && run.queue !== queue) draft.update(run, { queue });
   }
   if (status) setStatus(draft, status);
+  return notes;
 }
 
-function edit(context: Context, id: string, patch: (draft: LoopDraft) => Patch) {
-  return changeLoop(context, id, (draft, store) => applyPatch(context, store, draft, patch(draft)));
+async function edit(context: Context, id: string, patch: (draft: LoopDraft) => Patch) {
+  let notes: string[] | undefined;
+  const { loop } = await changeLoop(context, id, async (draft, store) => {
+    notes = await applyPatch(context, store, draft, patch(draft));
+  });
+  return compact({ loop, notes });
 }
 
 export const updateLoop = capability({
@@ -91,7 +107,7 @@ export const updateLoop = capability({
   access: "write",
   route: "PATCH /v1/loops/{id}",
   input: () => z.extend(patchSchema(), { id: reference() }),
-  output: loopAnswer,
+  output: () => z.extend(loopAnswer(), { notes: z.optional(z.array(z.string())) }),
   handler: (context, { id, ...patch }) => edit(context, id, () => patch),
 });
 

@@ -1,7 +1,7 @@
-import { describeAgent, providerFacts } from "../agents/target.ts";
+import { describeAgent } from "../agents/target.ts";
 import { hasKnownCost, limitsMoney } from "../budgets/admit.ts";
-import type { Payer } from "../budgets/budget.ts";
 import { LEDGER_ID } from "../budgets/ledger.ts";
+import { budgetNotes } from "../budgets/notes.ts";
 import { invalid, quote } from "../errors.ts";
 import { type GoalSpec, usesModel } from "../goals/goal.ts";
 import type { Context, Store } from "../ports.ts";
@@ -45,18 +45,6 @@ export function unpriced({ agents, models }: PaidContents): string | undefined {
     : undefined;
 }
 
-function budgetNotes({ agents }: PaidContents, payers: Payer[]): string[] {
-  const limitsTokens = payers.some(({ budgets, runCap }) =>
-    runCap?.tokens || budgets?.some(({ unit }) => unit === "tokens")
-  );
-  const uncapped = agents.map(({ target }) => target.provider)
-    .filter((provider) => limitsTokens || (payers.some(limitsMoney) && !providerFacts(provider).takesUsdCap));
-  return [...new Set(uncapped)].map((provider) =>
-    `${provider} takes no cap${limitsTokens ? " in tokens" : ""}, so the budget only gates starts: a run is stopped ` +
-    "once its events show that it is over, which may not be until it ends."
-  );
-}
-
 /** The part of `vetLoop` for agents, workflows and goals. */
 export async function vetContents(
   { host }: Context,
@@ -86,5 +74,5 @@ export async function vetContents(
   const cause = payers.some(limitsMoney) && unpriced(contents);
   if (cause) throw invalid(`Cannot hold ${quote(loop.name)} to a money budget: ${cause}`);
   const rights = contents.agents.flatMap(({ where, target }) => describeAgent(target).map((line) => where + line));
-  return [...rights, ...budgetNotes(contents, payers)];
+  return [...rights, ...budgetNotes(contents.agents.map(({ target }) => target), payers)];
 }
