@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { notifySchema, remindSchema } from "../alerts/target.ts";
 import { budgetsSchema, runCapSchema } from "../budgets/budget.ts";
 import { invalid, LoopsError, quote } from "../errors.ts";
 import { duration, integer, iso, list, text } from "../fields.ts";
@@ -60,6 +61,8 @@ export const optionalFields = () => ({
   goal: goalSpecSchema(),
   budgets: budgetsSchema(),
   runCap: runCapSchema(),
+  notify: notifySchema(),
+  remindEveryMs: remindSchema(),
   runsOn: list(text(64, 1), 32),
   machine: z.object({ id: text(200, 1) }),
 });

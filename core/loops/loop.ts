@@ -31,6 +31,9 @@ export interface LoopDefinition extends Omit<Payer, "spend"> {
   expiresAfterRuns?: number;
   keep?: number;
   when?: string;
+  /** Whom to alert, in place of the tenant's default. These are secrets: views show `hiddenTarget`. */
+  notify?: string[];
+  remindEveryMs?: number;
   runsOn?: string[];
   machine?: { id: string };
 }

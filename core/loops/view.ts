@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { hiddenTarget } from "../alerts/target.ts";
 import { compact, iso } from "../fields.ts";
 import { goalSpecView } from "../goals/goal.ts";
 import { scrubText } from "../output/scrub.ts";
@@ -21,6 +22,7 @@ export const loopSchema = () =>
     ...z.partial(z.object({
       ...optionalFields(),
       held: z.boolean(),
+      notify: z.array(z.string()),
       archivedAt: z.string(),
       archivedFromStatus: z.enum(LOOP_STATUSES),
       nextRunAt: z.string(),
@@ -60,6 +62,8 @@ export function loopView(loop: Loop): LoopView {
     budgets: loop.budgets,
     runCap: loop.runCap,
     when: loop.when && scrubText(loop.when),
+    notify: loop.notify?.map(hiddenTarget),
+    remindEveryMs: loop.remindEveryMs,
     runsOn: loop.runsOn,
     machine: loop.machine,
     nextRunAt: iso(loop.nextRunAt),
