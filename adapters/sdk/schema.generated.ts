@@ -1349,6 +1349,8 @@ export interface components {
       goal?: components["schemas"]["Goal"];
       budgets?: components["schemas"]["Budget"][];
       runCap?: components["schemas"]["RunCap"];
+      notify?: string[];
+      remindEveryMs?: number;
       runsOn?: string[];
       machine?: components["schemas"]["Machine"];
       held?: boolean;
@@ -2719,6 +2721,8 @@ export interface operations {
           goal?: components["schemas"]["Goal"];
           budgets?: components["schemas"]["Budget"][];
           runCap?: components["schemas"]["RunCap"];
+          notify?: string[];
+          remindEveryMs?: number;
           runsOn?: string[];
           machine?: components["schemas"]["MachineInput"];
           preflight?: boolean;
@@ -2987,6 +2991,8 @@ export interface operations {
           goal?: components["schemas"]["GoalInput"] | null;
           budgets?: components["schemas"]["Budget"][] | null;
           runCap?: components["schemas"]["RunCap"] | null;
+          notify?: string[] | null;
+          remindEveryMs?: number | null;
           runsOn?: string[] | null;
           machine?: components["schemas"]["MachineInput"] | null;
           preflight?: boolean;
