@@ -4,6 +4,7 @@ import type { OutputChunk } from "./output/limits.ts";
 import type { StoredReceipt } from "./receipts/receipt.ts";
 import type { Runner } from "./runners/runner.ts";
 import type { LateResult, Run } from "./runs/run.ts";
+import type { StoredTemplate } from "./templates/template.ts";
 import type { Workflow, WorkflowEvent } from "./workflows/workflow.ts";
 
 /** Every record starts at version 1, and each write raises it by one. */
@@ -24,6 +25,7 @@ export interface Records {
   runs: Run;
   workflows: Workflow;
   workflowEvents: WorkflowEvent;
+  templates: StoredTemplate;
   ledgers: Ledger;
   charges: Charge;
   lateResults: LateResult;

@@ -5,7 +5,12 @@ import { runProcess } from "../process/run.ts";
 const MAX_OUTPUT_LENGTH = 1_000_000;
 
 /** Runs a program that prepares or tidies up a run, and returns its output. Any failure is `PREFLIGHT_FAILED`. */
-export async function runTool(argv: string[], env: Record<string, string>, timeoutMs: number): Promise<string> {
+export async function runTool(
+  argv: string[],
+  env: Record<string, string>,
+  timeoutMs: number,
+  maxLength = MAX_OUTPUT_LENGTH,
+): Promise<string> {
   const decoders = { stdout: new TextDecoder(), stderr: new TextDecoder() };
   const output = { stdout: "", stderr: "" };
   // Under the run's own id, stopping the program would also stop the run's other processes.
@@ -18,7 +23,7 @@ export async function runTool(argv: string[], env: Record<string, string>, timeo
     signal: new AbortController().signal,
     onStart() {},
     onOutput(stream, bytes) {
-      if (output[stream].length < MAX_OUTPUT_LENGTH) output[stream] += decoders[stream].decode(bytes, { stream: true });
+      if (output[stream].length < maxLength) output[stream] += decoders[stream].decode(bytes, { stream: true });
     },
   });
   if (ending === "exited" && exitCode === 0) return output.stdout;

@@ -93,8 +93,8 @@ export async function openWorktree({ settings, runId, loopName, env, stateDir }:
   const git = gitIn(sourceDirectory(settings), env);
   const slug = (text: string): string => text.toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "loop";
   const name = slug(loopName.slice(0, 40));
-  const { path = `${stateDir}/worktrees/${name}-${slug(runId)}`, branch = `loops/${name}/${slug(runId)}` } =
-    settings.worktree ?? {};
+  const { path: place = `${name}-${slug(runId)}`, branch = `loops/${name}/${slug(runId)}` } = settings.worktree ?? {};
+  const path = place.startsWith("/") ? place : `${stateDir}/worktrees/${place}`;
   try {
     const prefix = await git("rev-parse", "--show-prefix");
     const isOwn = await exclusively(stateDir, () => attach(git, path, branch, base)) && !settings.worktree?.path;

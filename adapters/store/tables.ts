@@ -104,6 +104,7 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
     name: "workflow_events",
     keys: [{ name: "run_id", type: "text", fixed: true, of: (event) => event.workflowRunId }],
   },
+  templates: { name: "templates", keys: [{ name: "name", type: "text", of: ({ definition }) => definition.name }] },
   ledgers: { name: "ledgers", keys: [] },
   charges: {
     name: "charges",

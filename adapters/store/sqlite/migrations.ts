@@ -3,6 +3,7 @@ import receipts from "../../../migrations/sqlite/0002_receipts.sql" with { type:
 import requests from "../../../migrations/sqlite/0003_requests.sql" with { type: "text" };
 import runners from "../../../migrations/sqlite/0004_runners.sql" with { type: "text" };
 import workflowsAndBudgets from "../../../migrations/sqlite/0005_workflows_and_budgets.sql" with { type: "text" };
+import routesAndTemplates from "../../../migrations/sqlite/0006_routes_and_templates.sql" with { type: "text" };
 import type { Migration } from "../ledger.ts";
 
 /** The SQLite schema, in order. */
@@ -12,4 +13,5 @@ export const SQLITE_MIGRATIONS: readonly Migration[] = [
   { id: "0003_requests", sql: requests },
   { id: "0004_runners", sql: runners },
   { id: "0005_workflows_and_budgets", sql: workflowsAndBudgets },
+  { id: "0006_routes_and_templates", sql: routesAndTemplates },
 ];
