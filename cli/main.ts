@@ -40,13 +40,18 @@ async function runCommand({ command, input }: Request & { kind: "run" }): Promis
   // Jobs and the daemon run in other directories.
   if ("dataDir" in plan) plan.dataDir = absolutePath(plan.dataDir);
   const json = input.json ?? false;
-  let connection: Connection | undefined;
+  let connection: Promise<Connection> | undefined;
   try {
-    const open = async () => connection ??= await connect(plan, env);
+    // Calls that arrive together share one connection, and a failed one is tried again.
+    const open = () =>
+      connection ??= connect(plan, env).catch((error) => {
+        connection = undefined;
+        throw error;
+      });
     const answer = await command.run({ input: input as never, json, env, plan, connect: open });
     return answer ? await print(answer, json) : 0;
   } finally {
-    await connection?.close();
+    await (await connection)?.close();
   }
 }
 

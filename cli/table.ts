@@ -3,6 +3,7 @@ import { API_COMMANDS } from "./api/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
 import { LOOP_COMMANDS } from "./loops/commands.ts";
+import { MCP_COMMANDS } from "./mcp/commands.ts";
 import { RECEIPT_COMMANDS } from "./receipts/commands.ts";
 import { RUNNER_COMMANDS } from "./runner/commands.ts";
 import { RUN_COMMANDS } from "./runs/commands.ts";
@@ -18,6 +19,7 @@ export const GROUPS: readonly CommandGroup[] = [
   RECEIPT_COMMANDS,
   DAEMON_COMMANDS,
   API_COMMANDS,
+  MCP_COMMANDS,
   SERVER_COMMANDS,
   RUNNER_COMMANDS,
   ADMIN_COMMANDS,

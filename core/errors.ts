@@ -73,6 +73,7 @@ const CODES = {
   ROUTE_POLICY_MISSING: "forbidden",
   RUNNER_IDENTITY_MISMATCH: "forbidden",
   REMOTE_FORBIDDEN: "forbidden",
+  MCP_REFUSED: "forbidden",
   STORAGE_UNREACHABLE: "unavailable",
   AUTH_UNAVAILABLE: "unavailable",
   AUDIT_UNAVAILABLE: "unavailable",

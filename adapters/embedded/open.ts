@@ -24,6 +24,8 @@ export interface Embedded {
   checkpoint(): void;
   /** Stops the jobs that this process runs. */
   interrupt(): void;
+  /** Waits for the jobs that this process runs. */
+  idle(): Promise<unknown>;
   /** Waits for the jobs that this process runs, then closes the store. */
   close(): Promise<void>;
 }
@@ -59,6 +61,7 @@ export async function openEmbedded(options: EmbeddedOptions): Promise<Embedded> 
     checkIntegrity: () => Promise.resolve().then(sqlite.checkIntegrity),
     checkpoint: sqlite.checkpoint,
     interrupt: () => working.forEach((_, worker) => worker.stop("Stopped because its process was interrupted")),
+    idle: () => Promise.allSettled(working.values()),
     async close() {
       await Promise.allSettled(working.values());
       sqlite.close();

@@ -42,11 +42,6 @@ export interface HttpApiOptions {
   requestsPerSecond?: number;
 }
 
-/** The key of a request: `x-api-key`, else a bearer token. */
-export function tokenOf({ headers }: Request): string | undefined {
-  return headers.get("x-api-key") || /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
-}
-
 function idempotencyKeyOf({ headers }: Request): string | undefined {
   const key = headers.get(IDEMPOTENCY_HEADER) ?? undefined;
   if (key === undefined || /^[ -~]{1,255}$/.test(key)) return key;

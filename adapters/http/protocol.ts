@@ -24,3 +24,8 @@ export function wireCode(code: ErrorCode): string {
 export function hasBody(method: string): boolean {
   return method !== "GET" && method !== "DELETE";
 }
+
+/** The key of a request: `x-api-key`, else a bearer token. */
+export function tokenOf({ headers }: Request): string | undefined {
+  return headers.get("x-api-key") || /^Bearer +(.+)$/i.exec(headers.get("authorization") ?? "")?.[1];
+}

@@ -1,6 +1,5 @@
 import { daemonState, readDaemonLog, startDaemon, stopDaemon } from "../../adapters/daemon/control.ts";
-import { LOOP_STATUSES } from "../../core/loops/loop.ts";
-import { RUN_STATUSES } from "../../core/runs/run.ts";
+import { countsOf } from "../../adapters/daemon/counts.ts";
 import { type Answer, type Call, flagName } from "../command.ts";
 import { selfCommand } from "../self.ts";
 import { statusSpan } from "../terminal/format.ts";
@@ -41,12 +40,7 @@ export async function stop({ plan, input }: Call<{ force?: boolean }, "daemon">)
 
 /** `loops daemon status` */
 export async function status({ plan, connect }: Call<unknown, "daemon">): Promise<Answer> {
-  const { app } = await connect();
-  const loops: Record<string, number> = { total: (await app.countLoops({})).count };
-  for (const status of LOOP_STATUSES) loops[status] = (await app.countLoops({ status })).count;
-  loops.archived = (await app.countLoops({ archived: true })).count;
-  const runs: Record<string, number> = { total: (await app.countRuns({})).count };
-  for (const status of RUN_STATUSES) runs[status] = (await app.countRuns({ status })).count;
+  const { loops, runs } = await countsOf((await connect()).app);
   const state = daemonState(plan.dataDir);
   const tally = (counts: Record<string, number>) =>
     Object.entries(counts).filter(([, count]) => count > 0).map(([name, count]) => `${count} ${name}`).join(", ");

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { tokenOf } from "../../adapters/http/api.ts";
+import { tokenOf } from "../../adapters/http/protocol.ts";
 import { loadRoutes } from "../../adapters/http/routes.ts";
 import { applicationFrom } from "../../core/application.ts";
 import { KEY, listen, loopInput, openApi } from "../support/http.ts";

@@ -1,5 +1,6 @@
 import { openEmbedded } from "../../adapters/embedded/open.ts";
-import { createHttpApi, type HttpApiOptions, tokenOf } from "../../adapters/http/api.ts";
+import { createHttpApi, type HttpApiOptions } from "../../adapters/http/api.ts";
+import { tokenOf } from "../../adapters/http/protocol.ts";
 import { connectRemote } from "../../adapters/sdk/remote.ts";
 import { LoopsError } from "../../core/errors.ts";
 import { describeRole } from "../../core/roles/status.ts";
