@@ -63,6 +63,8 @@ export interface Command<F extends Flags = Flags, P extends string = string, R e
   summary: string;
   /** The role that is resolved before it runs; a client unless given. */
   role?: R;
+  /** It touches no store or server, so no setting in the environment can stop it. */
+  ignoresSettings?: boolean;
   /** Each is `<required>`, `[optional]` or `<several>...`. */
   positionals?: readonly P[];
   /** Help for the arguments after `--`, which arrive as `args`. Without it they count as positionals. */

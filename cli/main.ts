@@ -21,7 +21,7 @@ async function print(answer: Answer, json: boolean): Promise<number> {
 async function runCommand({ command, input }: Request & { kind: "run" }): Promise<number> {
   const env = Deno.env.toObject();
   const role = command.role ?? "client";
-  const { envFile, apiUrl, runnerId } = role === "client" || role === "daemon" ? {} : input as RoleFlags;
+  const { envFile, apiUrl, runnerId } = role === "client" ? {} : input as RoleFlags;
   // `admin init` makes its file, and reads it by itself.
   if (envFile && command.path !== "admin init") {
     const variables = await (await import("../adapters/process/env_file.ts")).readEnvFile(envFile);
@@ -34,7 +34,7 @@ async function runCommand({ command, input }: Request & { kind: "run" }): Promis
     role,
     authority: atMostOne(input, "embedded", "remote"),
     transport: "cli",
-    env,
+    env: command.ignoresSettings ? { HOME: env.HOME } : env,
     options: { dataDir: input.dataDir, apiUrl, runnerId, operation },
   });
   // Jobs and the daemon run in other directories.

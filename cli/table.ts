@@ -1,6 +1,7 @@
 import { ADMIN_COMMANDS } from "./admin/commands.ts";
 import { API_COMMANDS } from "./api/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
+import { COMPLETION_COMMANDS } from "./completions/commands.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
 import { LOOP_COMMANDS } from "./loops/commands.ts";
 import { MCP_COMMANDS } from "./mcp/commands.ts";
@@ -8,6 +9,7 @@ import { RECEIPT_COMMANDS } from "./receipts/commands.ts";
 import { RUNNER_COMMANDS } from "./runner/commands.ts";
 import { RUN_COMMANDS } from "./runs/commands.ts";
 import { SERVER_COMMANDS } from "./server/commands.ts";
+import { SERVICE_COMMANDS } from "./service/commands.ts";
 import { SYSTEM_COMMANDS } from "./system/commands.ts";
 import { TRANSFER_COMMANDS } from "./transfer/commands.ts";
 
@@ -23,7 +25,9 @@ export const GROUPS: readonly CommandGroup[] = [
   SERVER_COMMANDS,
   RUNNER_COMMANDS,
   ADMIN_COMMANDS,
+  SERVICE_COMMANDS,
   SYSTEM_COMMANDS,
+  COMPLETION_COMMANDS,
 ];
 
 /** Every command. */

@@ -3,4 +3,4 @@
 self=$0
 [ -L "$self" ] && self=$(command -p readlink -f -- "$self")
 case $self in */*) root=${self%/*}/.. ;; *) root=.. ;; esac
-exec "$root/deno" run -A -q --no-config --no-lock --unstable-no-legacy-abort "$root/cli.js" "$@"
+LOOPS_LAUNCHER=$self exec "$root/deno" run -A -q --no-config --no-lock --unstable-no-legacy-abort "$root/cli.js" "$@"

@@ -65,11 +65,10 @@ async function logs(): Promise<Tool> {
       for (const chunk of chunks.map(decodeChunk)) {
         if (text.length >= LOG_PAGE_BYTES) break;
         if (chunk.offset > end) text += `\n[${chunk.offset - end} bytes were not kept]\n`;
-        const start = Math.max(0, end - chunk.offset);
-        let stop = Math.min(chunk.bytes.length, start + LOG_PAGE_BYTES);
+        let stop = Math.min(chunk.bytes.length, LOG_PAGE_BYTES);
         // A page ends between characters.
         for (let extra = 0; extra < 3 && (chunk.bytes[stop]! & 0xc0) === 0x80; extra++) stop++;
-        text += decoder.decode(chunk.bytes.subarray(start, stop), { stream: true });
+        text += decoder.decode(chunk.bytes.subarray(0, stop), { stream: true });
         end = chunk.offset + stop;
         if (stop < chunk.bytes.length) break;
       }

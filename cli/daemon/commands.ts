@@ -9,6 +9,7 @@ export const DAEMON_FLAGS = {
   agentConcurrency: { value: "N", help: "The most agents that run at once (default: 8)" },
   label: { value: "LABEL", repeatable: true, help: "A label for --runs-on to match" },
   machineId: { value: "ID", help: "The id for --machine to match" },
+  envFile: { value: "FILE", help: "Read variables, such as the keys of agents, from this file" },
 } as const satisfies Flags;
 
 /** The commands that run and control the embedded scheduler. */

@@ -1,12 +1,12 @@
 import { daemonState, readDaemonLog, startDaemon, stopDaemon } from "../../adapters/daemon/control.ts";
 import { countsOf } from "../../adapters/daemon/counts.ts";
-import { type Answer, type Call, flagName } from "../command.ts";
+import type { Answer, Call } from "../command.ts";
 import { selfCommand } from "../self.ts";
 import { statusSpan } from "../terminal/format.ts";
 import { fields } from "../terminal/layout.ts";
 import { atMostOne, option, wholeNumber } from "../values.ts";
 import { DAEMON_FLAGS } from "./commands.ts";
-import { type DaemonCall, daemonSettings } from "./settings.ts";
+import { type DaemonCall, daemonSettings, flagsAsTyped } from "./settings.ts";
 
 const DEFAULT_LOG_LINES = 80;
 
@@ -15,8 +15,9 @@ export async function start(call: DaemonCall): Promise<Answer> {
   const { plan: { dataDir }, env, input } = call;
   // Bad settings are refused here, where the user sees it.
   daemonSettings(call);
-  const passed = Object.entries(input).filter(([key]) => key in DAEMON_FLAGS)
-    .flatMap(([key, values]) => [values].flat().map((value) => `${flagName(key)}=${value}`));
+  // The variables of its file reach it in `env`.
+  const { envFile: _, ...flags } = DAEMON_FLAGS;
+  const passed = flagsAsTyped(input, flags);
   const argv = [...selfCommand(), "daemon", "run", "--log-file", `--data-dir=${dataDir}`, ...passed];
   const result = await startDaemon({ dataDir, env, argv });
   return {

@@ -1,7 +1,7 @@
 import { compact } from "../../core/fields.ts";
 import { normalizeLabels } from "../../core/loops/labels.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
-import type { Call, FlagValues } from "../command.ts";
+import { type Call, flagName, type Flags, type FlagValues } from "../command.ts";
 import { commaList, option, wholeNumber } from "../values.ts";
 import type { DAEMON_FLAGS } from "./commands.ts";
 
@@ -25,4 +25,10 @@ export function daemonSettings({ input, env }: Pick<DaemonCall, "input" | "env">
     labels: labels && normalizeLabels(labels),
     machineId: options.machineId,
   });
+}
+
+/** The given ones of these flags as arguments, to hand on to another process. */
+export function flagsAsTyped(input: object, flags: Flags): string[] {
+  return Object.entries(input).filter(([key]) => key in flags)
+    .flatMap(([key, values]) => [values].flat().map((value) => `${flagName(key)}=${value}`));
 }

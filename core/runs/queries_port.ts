@@ -18,6 +18,6 @@ export interface RunQueries {
   withIdPrefix(prefix: string): Promise<Run[]>;
   /** The loop's newest run that a worker started. */
   lastStarted(loopId: string): Promise<Run | undefined>;
-  /** The chunks that start at or after `fromOffset`, in order, until they hold about `maxBytes`. */
+  /** The output from `fromOffset` on, in order, as chunks until they hold about `maxBytes`. */
   output(runId: string, fromOffset: number, maxBytes: number): Promise<OutputChunk[]>;
 }

@@ -29,12 +29,20 @@ export function runQueries(reader: Reader): RunQueries {
     async output(runId, fromOffset, maxBytes) {
       const rows = await reader.driver.query<Omit<OutputChunk, "offset"> & { start_offset: number }>(
         `SELECT start_offset, stream, bytes FROM output_chunks
-         WHERE run_id = ?1 AND start_offset >= ?2
-           AND start_offset < (SELECT min(start_offset) FROM output_chunks WHERE run_id = ?1 AND start_offset >= ?2) + ?3
+         WHERE run_id = ?1
+           AND start_offset >= (
+             SELECT coalesce(max(start_offset), 0) FROM output_chunks WHERE run_id = ?1 AND start_offset <= ?2
+           )
+           AND start_offset < coalesce(
+             (SELECT min(start_offset) FROM output_chunks WHERE run_id = ?1 AND start_offset >= ?2), ?2
+           ) + ?3
          ORDER BY start_offset`,
         [runId, fromOffset, Math.min(maxBytes, 2 ** 52)],
       );
-      return rows.map(({ start_offset, stream, bytes }) => ({ offset: start_offset, stream, bytes }));
+      return rows.map(({ start_offset, stream, bytes }) => {
+        const offset = Math.max(start_offset, fromOffset);
+        return { offset, stream, bytes: bytes.subarray(offset - start_offset) };
+      }).filter(({ bytes }) => bytes.length > 0);
     },
   };
 }
