@@ -2149,7 +2149,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "tenant_suspended" | "principal_suspended" | "membership_suspended" | "wrong_token_kind" | "insufficient_scope" | "insufficient_role" | "route_policy_missing" | "runner_identity_mismatch";
+          error: "tenant_suspended" | "principal_suspended" | "membership_suspended" | "wrong_token_kind" | "insufficient_scope" | "insufficient_role" | "route_policy_missing" | "runner_identity_mismatch" | "mcp_refused";
           message: string;
           requestId: string;
         };

@@ -30,5 +30,11 @@ export default async function (): Promise<Figure[]> {
     },
   });
   const detail = `${ms.handshake.toFixed(1)} ms against ${ms.empty.toFixed(1)} ms`;
-  return [{ name: "MCP start and handshake / empty deno run", value: ms.handshake / ms.empty, unit: "x", atMost: 5, detail }];
+  return [{
+    name: "MCP start and handshake / empty deno run",
+    value: ms.handshake / ms.empty,
+    unit: "x",
+    atMost: 5,
+    detail,
+  }];
 }
