@@ -7,6 +7,8 @@ import { JobEnvironment } from "../worker/environment.ts";
 import { DEFAULT_CAPACITY, Worker, type WorkerOptions } from "../worker/worker.ts";
 import type { EmbeddedOptions } from "./open.ts";
 
+const UPKEEP_MS = 1000;
+
 /** What every worker beside an embedded store has in common. */
 export function embeddedWorker(
   kind: string,
@@ -44,7 +46,13 @@ export function inlineWorker(
           failed: (error, failures) => failures === 1 && options.warn(`${messageOf(error)}; trying again`),
         },
       });
+      // With no daemon, nobody else would end an approval or a workflow whose time is up.
+      const upkeep = setInterval(
+        () => app.recoverLeases({}).catch((error) => options.warn(messageOf(error))),
+        UPKEEP_MS,
+      );
       const done = worker.run().finally(() => {
+        clearInterval(upkeep);
         working.delete(worker);
         lock.release();
       });

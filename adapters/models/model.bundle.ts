@@ -35,13 +35,13 @@ function classOf(error: unknown): FailureClass {
   return statusCode === 429 ? "rate_limit" : statusCode >= 500 ? "provider_unavailable" : "api_error";
 }
 
-function failureOf(thrown: unknown, secrets: string[]): AgentOutcome {
+function failureOf(thrown: unknown, secrets: string[], usage?: LanguageModelUsage): AgentOutcome {
   const error = RetryError.isInstance(thrown) ? thrown.lastError : thrown;
   const message = `The goal's model failed: ${scrubText(messageOf(error), secrets)}`.replaceAll("\0", "").slice(0, 2000)
     .toWellFormed();
   return {
     failure: { class: classOf(error), message },
-    total: usageOf(NoObjectGeneratedError.isInstance(error) ? error.usage : undefined),
+    total: usageOf(NoObjectGeneratedError.isInstance(error) ? error.usage : usage),
   };
 }
 
@@ -66,8 +66,9 @@ export async function callModel(
   const verifier = target.phase === "validate" && env.LOOPS_GOAL_VERIFIER_MODEL;
   const secrets = secretValues(env);
   const timeout = AbortSignal.timeout(target.timeoutMs);
+  let usage: LanguageModelUsage | undefined;
   try {
-    const { output, usage } = await generateText({
+    const result = await generateText({
       model: provider(verifier || target.model || env.LOOPS_GOAL_MODEL || DEFAULT_MODEL),
       system: target.system,
       prompt: target.prompt,
@@ -79,13 +80,15 @@ export async function callModel(
       }),
       abortSignal: AbortSignal.any([signal, timeout]),
     });
+    // Reading the output of an answer that was cut short throws, and its tokens are spent all the same.
+    usage = result.usage;
     const answer = JSON.parse(
-      JSON.stringify(output, (_key, value) => typeof value === "string" ? scrubText(value, secrets) : value),
+      JSON.stringify(result.output, (_key, value) => typeof value === "string" ? scrubText(value, secrets) : value),
     );
     return { ending: "exited", answer, agent: { total: usageOf(usage) } };
   } catch (error) {
     if (signal.aborted) return { ending: "aborted", agent: {} };
     if (timeout.aborted) return { ending: "timed_out", error: "The goal's model did not answer in time", agent: {} };
-    return { ending: "exited", agent: failureOf(error, secrets) };
+    return { ending: "exited", agent: failureOf(error, secrets, usage) };
   }
 }

@@ -15,19 +15,29 @@ const RESULT_CHARS = 2000;
 const MODEL_TIMEOUT_MS = 10 * 60_000;
 const CHECK_TIMEOUT_MS = 30 * 60_000;
 
+/** Goes to the working directory's counterpart in the worktree, where the agent did its work. */
+const INTO_WORKTREE = 'cd -- "$LOOPS_GOAL_WORKTREE/$(git rev-parse --show-prefix)" || exit';
+
 type Phase = "plan" | "execute" | "validate";
 
 function stop(goal: GoalState, status: GoalStatus, cause: string): Next {
   goal.status = status;
-  return { end: { status: "failed", error: `The goal was not reached: ${cause}` } };
+  const error = `The goal was not reached: ${cause}`;
+  // A retry would spend the whole budget again.
+  return { end: { status: "failed", error, ...status === "budgetLimited" && { failureClass: "cap_reached" } } };
 }
 
 function start(run: Run, phase: Phase, job: Job, node?: PlanNode): Next {
   const goal = run.goal!;
   const { tokenBudget = Infinity, objective } = goal.spec;
-  if (tokensOf(run.usage) >= tokenBudget) return stop(goal, "budgetLimited", `it has used its ${tokenBudget} tokens`);
+  // A check costs nothing, and the last try may have done the work.
+  const isFree = phase === "validate" && job.target.type === "command";
+  if (!isFree && tokensOf(run.usage) >= tokenBudget) {
+    return stop(goal, "budgetLimited", `it has used its ${tokenBudget} tokens`);
+  }
   const variables: Record<string, string> = { LOOPS_GOAL_ID: run.id, LOOPS_GOAL_OBJECTIVE: objective };
   if (node) Object.assign(variables, { LOOPS_GOAL_NODE_KEY: node.key, LOOPS_GOAL_NODE_OBJECTIVE: node.objective });
+  if (goal.worktree) variables.LOOPS_GOAL_WORKTREE = goal.worktree.path;
   if (goal.feedback) variables.LOOPS_GOAL_FEEDBACK = goal.feedback.slice(-20_000).toWellFormed();
   const part = {
     key: `${run.id}/goal/${String(++goal.parts).padStart(6, "0")}`,
@@ -48,10 +58,13 @@ function askModel(run: Run, phase: "plan" | "validate"): Next {
 }
 
 function judge(run: Run): Next {
-  const { check } = run.goal!.spec;
+  const { spec: { check }, worktree } = run.goal!;
   if (check === undefined) return askModel(run, "validate");
-  const place = placeOf(run.job!.target as Target);
-  const target = { ...place, type: "command", command: check, shell: true, timeoutMs: CHECK_TIMEOUT_MS } as const;
+  const work = run.job!.target as Target;
+  const place = placeOf(work);
+  if (work.type === "agent") place.cwd = work.worktree?.originalCwd ?? place.cwd;
+  const command = worktree ? `${INTO_WORKTREE}\n${check}` : check;
+  const target = { ...place, type: "command", command, shell: true, timeoutMs: CHECK_TIMEOUT_MS } as const;
   return start(run, "validate", { target, scope: run.job!.scope, keepsTail: true });
 }
 
@@ -77,7 +90,11 @@ function proceed(run: Run): Next {
   }
   const key = goal.lineUp.shift();
   const node = goal.nodes.find((node) => node.key === key)!;
-  const { target, scope, promptSuffix, blockedExitCodes } = run.job!;
+  const { scope, promptSuffix, blockedExitCodes } = run.job!;
+  let { target } = run.job!;
+  if (goal.worktree && target.type === "agent") {
+    target = { ...target, worktree: { ...target.worktree, mode: "required", ...goal.worktree } };
+  }
   const suffix = [promptSuffix, nodePrompt(goal, node)].filter(Boolean).join("\n\n");
   const next = start(run, "execute", { target, scope, blockedExitCodes, promptSuffix: suffix, keepsTail: true }, node);
   if ("start" in next) node.status = "active";
@@ -126,13 +143,19 @@ function afterNode(run: Run, part: Run): Next {
   node.tokensUsed += tokensOf(part.usage);
   node.timeUsedMs += part.durationMs ?? 0;
   node.result = (part.agent?.finalText ?? part.tail ?? `It ${part.status}`).slice(-RESULT_CHARS).toWellFormed();
+  const { kept, path, branch } = part.agent?.worktree ?? {};
+  if (kept) goal.worktree = { path: path!, branch: branch! };
   if (part.status === "succeeded") {
     node.status = "complete";
+    if (goal.blocker?.text.startsWith(`${node.key}: `)) goal.blocker = goal.feedback = undefined;
     return proceed(run);
   }
   node.status = node.tokensUsed >= (node.tokenBudget ?? Infinity) ? "budgetLimited" : "pending";
   const cause = part.error ?? part.status;
-  if (!isWorthRetrying(part) || part.blocked) {
+  if (part.blocked) {
+    return { end: { status: part.status, reason: part.reason, blocked: true, exitCode: part.exitCode, error: cause } };
+  }
+  if (!isWorthRetrying(part)) {
     return stop(goal, part.failureClass === "cap_reached" ? "budgetLimited" : "blocked", cause);
   }
   goal.lineUp = [];
@@ -188,11 +211,16 @@ export const goalSupervisor: Supervisor = {
     return proceed(run);
   },
 
+  partStarted(draft, run, { machineId }) {
+    if (machineId && !run.machineId) draft.update(run, { machineId });
+  },
+
   partEnded(draft, run, part) {
     if (run.stopCause !== undefined) return { start: [] };
     const goal = run.goal!;
     const { phase } = part.part!;
     draft.update(run, { failureClass: part.status === "succeeded" ? undefined : part.failureClass });
+    if (phase === "execute" && run.job!.keepsTail) run.tail = part.agent?.finalText ?? part.tail;
     if (part.status === "cancelled" || part.status === "abandoned") {
       return { end: { status: part.status, error: part.error } };
     }

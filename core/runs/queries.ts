@@ -5,11 +5,12 @@ import { findLoop } from "../loops/find.ts";
 import { labelsSchema, normalizeLabels } from "../loops/labels.ts";
 import { withOutput } from "../output/excerpt.ts";
 import type { Store } from "../ports.ts";
+import { waitUntil } from "../wait.ts";
 import { findRun } from "./find.ts";
 import { awaitEnd } from "./follow.ts";
 import type { RunFilter } from "./queries_port.ts";
-import { RUN_STATUSES } from "./run.ts";
-import { runSchema, runView } from "./view.ts";
+import { isOpen, RUN_STATUSES } from "./run.ts";
+import { runSchema, type RunView, runView } from "./view.ts";
 
 const filterSchema = () =>
   z.partial(z.strictObject({ loopId: reference(), status: z.enum(RUN_STATUSES), labels: labelsSchema() }));
@@ -80,9 +81,31 @@ export const listParts = capability({
   summary: "List the attempts at the steps, plans and checks directly inside a workflow's or goal's run, oldest first",
   access: "read",
   route: "GET /v1/runs/{id}/parts",
-  input: () => z.strictObject({ id: reference() }),
-  output: () => z.object({ runs: z.array(runSchema()) }),
-  async handler({ store }, { id }) {
-    return { runs: (await store.workflows.parts((await findRun(store, id)).id)).map(runView) };
+  input: () =>
+    z.strictObject({
+      id: reference(),
+      /** Only parts newer than the one with this id. */
+      after: z.optional(text(64, 1)),
+      /** Waits that long for there to be one. */
+      waitMs: z._default(integer(0, MAX_WAIT_MS), 0),
+    }),
+  output: () =>
+    z.object({
+      runId: z.string(),
+      runs: z.array(runSchema()),
+      /** No part will follow these. */
+      complete: z.boolean(),
+    }),
+  async handler(context, { id, after, waitMs }) {
+    const { store } = context;
+    const runId = (await findRun(store, id)).id;
+    const answer = { runId, runs: [] as RunView[], complete: false };
+    await waitUntil(context, { topics: ["runs"], waitMs }, async () => {
+      const [run] = await store.get("runs", [runId]);
+      answer.complete = !run || !isOpen(run) || run.claimToken !== undefined;
+      if (run?.openParts !== undefined) answer.runs = (await store.workflows.parts(runId, after)).map(runView);
+      return answer.complete || answer.runs.length > 0 ? 0 : Infinity;
+    });
+    return answer;
   },
 });

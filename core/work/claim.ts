@@ -74,6 +74,7 @@ export function claim(draft: LoopDraft, run: Run, claimant: Claimant): boolean {
     startedAt: now,
     workerId: claimant.workerId,
     claimedBy: claimant.name,
+    machineId: run.parents && claimant.isRunner ? claimant.machineId : undefined,
     claimToken: randomHex() + randomHex(),
     leaseMs,
     leaseExpiresAt: now + leaseMs,

@@ -36,13 +36,14 @@ export interface NewPart {
   job: Job;
 }
 
-/** What follows in a supervised run: more parts, which may be none for now, or its end. */
-export type Next = { start: NewPart[] } | { end: Outcome };
+/** What follows in a supervised run: more parts, perhaps none yet, or its end. `stop` are parts that it no longer needs. */
+export type Next = { start: NewPart[]; stop?: Run[] } | { end: Outcome };
 
 /** The policy of one kind of supervised run. It changes only that run's own state. */
 export interface Supervisor {
   begin(draft: LoopDraft, run: Run): Next;
   partStarted?(draft: LoopDraft, run: Run, part: Run): void;
+  partRepeated?(draft: LoopDraft, run: Run, part: Run, readyAt: number): void;
   /** Hears of a part's last attempt. While the run is being stopped, its answer is ignored. */
   partEnded(draft: LoopDraft, run: Run, part: Run): Next;
   ended(draft: LoopDraft, run: Run): void;

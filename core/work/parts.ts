@@ -20,6 +20,10 @@ function addPart(draft: LoopDraft, parent: Run, { part, job }: NewPart, fields: 
   const root = draft.rootOf(parent);
   const { runsOn, deadlineAt, variables } = parent.job!;
   const inherited: Job = { runsOn, deadlineAt, ...job, variables: { ...variables, ...job.variables } };
+  // A goal's check must see the files that its tries wrote, whichever of the selected runners took the first.
+  const queue = parent.goal && parent.machineId
+    ? partQueueOf(draft.loop, { ...root, machineId: parent.machineId }, { target: job.target })
+    : partQueueOf(draft.loop, root, inherited);
   draft.update(parent, { openParts: (parent.openParts ?? 0) + 1 });
   return draft.add({
     status: "queued",
@@ -29,7 +33,7 @@ function addPart(draft: LoopDraft, parent: Run, { part, job }: NewPart, fields: 
     part,
     job: inherited,
     workerId: root.workerId,
-    queue: partQueueOf(draft.loop, root, inherited),
+    queue,
     readyAt: draft.now,
     ...fields,
   });
@@ -41,6 +45,7 @@ function follow(draft: LoopDraft, run: Run, next: Next): void {
   for (const part of next.start.map((part) => addPart(draft, run, part))) {
     if (!isTask(part.job!) && part.status === "queued") begin(draft, part, part.job!);
   }
+  for (const part of next.stop ?? []) stopRun(draft, part, "Another step failed");
 }
 
 function supervise(draft: LoopDraft, run: Run): void {
@@ -89,12 +94,14 @@ export function begin(draft: LoopDraft, run: Run, job: Job): void {
 /** Queues a part again after a failure that has attempts left, or once its provider's limit has reset. */
 function repeatPart(draft: LoopDraft, parent: Run, run: Run, job: Job): boolean {
   const held = run.status === "skipped" && run.reason === "quota";
-  if (!held && !(isFailure(run.status) && run.attempt < (job.attempts ?? 1) && isWorthRetrying(run))) return false;
-  addPart(draft, parent, { part: run.part!, job }, {
+  const fellShort = isFailure(run.status) || run.reason === "deferred";
+  if (!held && !(fellShort && run.attempt < (job.attempts ?? 1) && isWorthRetrying(run))) return false;
+  const { readyAt } = addPart(draft, parent, { part: run.part!, job }, {
     attempt: held ? run.attempt : run.attempt + 1,
     readyAt: held ? run.retryAt : draft.now + retryDelayMs(job.retryDelayMs ?? draft.loop.retryDelayMs, run),
     resume: resumeOf(run),
   });
+  supervisorOf(parent)?.partRepeated?.(draft, parent, run, readyAt!);
   return true;
 }
 
@@ -126,9 +133,9 @@ export function finish(draft: LoopDraft, run: Run, outcome: Outcome): void {
   supervisorOf(run)?.ended(draft, run);
   const parent = draft.parentOf(run);
   if (!parent) return followRun(draft, run, wasCancelled);
+  // While this part still counts as open, so that its supervisor hears of it before the run ends.
+  if (draft.now >= (parent.job!.deadlineAt ?? Infinity)) timeOut(draft, parent);
   draft.update(parent, { openParts: parent.openParts! - 1 });
-  if (parent.stopCause === undefined && draft.now >= (parent.job!.deadlineAt ?? Infinity)) timeOut(draft, parent);
-  if (!isOpen(parent)) return;
   if (parent.stopCause !== undefined) {
     supervisorOf(parent)?.partEnded(draft, parent, run);
     return endIfStopped(draft, parent);
@@ -144,7 +151,7 @@ export function stopRun(draft: LoopDraft, run: Run, cause: string, status?: "tim
   draft.update(run, { stopCause: cause, stopStatus: status });
   if (run.claimToken !== undefined) return;
   draft.update(run, { leaseExpiresAt: undefined });
-  for (const part of draft.openRuns({ parts: true })) {
+  for (const part of run.openParts ? draft.openRuns({ parts: true }) : []) {
     if (part.parents?.at(-1) === run.id) stopRun(draft, part, cause, status);
   }
   endIfStopped(draft, run);

@@ -4,6 +4,7 @@ import type { Store } from "../ports.ts";
 import { nextVersion } from "../records.ts";
 import { isOpen } from "../runs/run.ts";
 import type { Graph } from "../workflows/graph.ts";
+import { stepKey } from "../workflows/workflow.ts";
 
 /** What the drafts of one batch have in common. */
 export class Shared {
@@ -49,5 +50,18 @@ export class Shared {
       const graph = await loadGraph(store, id, hash);
       if (graph) this.workflows.set(id, graph);
     }));
+    await Promise.all(involved.map((draft) => this.#loadApprovals(store, draft)));
+  }
+
+  /** A step's failure ends the approvals that wait beside it. */
+  async #loadApprovals(store: Store, draft: LoopDraft): Promise<void> {
+    const keys = draft.openRuns({ parts: true }).flatMap(({ flow, workflow }) => {
+      const graph = flow && this.workflows.get(workflow!.id);
+      const waiting = graph?.approvals.filter((index) => flow!.states[index] === "r") ?? [];
+      return waiting.map((index) => stepKey(flow!.lineage, graph!.definition.steps[index]!.id));
+    });
+    for (const part of await Promise.all(keys.map((key) => store.workflows.lastPart(key)))) {
+      if (part && isOpen(part)) draft.include(part);
+    }
   }
 }

@@ -13,6 +13,8 @@ import { finish } from "../work/parts.ts";
 import { settle } from "../work/settle.ts";
 import { checkInput } from "./check.ts";
 import { checkActive, findWorkflow, findWorkflowRun } from "./find.ts";
+import { loadGraph } from "./graph.ts";
+import { statesToResume } from "./progress.ts";
 import { workflowRunSchema, workflowRunView } from "./view.ts";
 import type { Workflow, WorkflowOrigin } from "./workflow.ts";
 
@@ -24,6 +26,12 @@ export function workflowRunFields(
   checkInput(definition, start.input);
   const target: WorkflowTarget = { type: "workflow", workflowId: id, input: start.input, ...start.place };
   return { workflow: { id, name: definition.name, hash, ...start }, job: { target } };
+}
+
+function differenceOf(origin: WorkflowOrigin, { hash }: Workflow, input: Record<string, string> = {}) {
+  if (origin.hash !== hash) return "another definition";
+  const earlier = origin.input ?? {};
+  return Object.keys({ ...earlier, ...input }).some((key) => earlier[key] !== input[key]) ? "other input" : undefined;
 }
 
 export const runWorkflow = capability({
@@ -43,10 +51,9 @@ export const runWorkflow = capability({
     const run = await startManually(context, { mode, wait }, async (store, request) => {
       const workflow = await findWorkflow(store, id);
       const earlier = idempotencyKey === undefined ? undefined : await store.workflows.runWithKey(idempotencyKey);
-      if (earlier && earlier.workflow!.hash !== workflow.hash) {
-        const message = `Cannot reuse the key ${
-          quote(idempotencyKey!)
-        }: run ${earlier.id} has it with another definition`;
+      const difference = earlier && differenceOf(earlier.workflow!, workflow, input);
+      if (difference) {
+        const message = `Cannot reuse the key ${quote(idempotencyKey!)}: run ${earlier.id} has it with ${difference}`;
         throw new LoopsError("WORKFLOW_RUN_DEFINITION_CONFLICT", message);
       }
       if (earlier) return { run: earlier, changes: [] };
@@ -106,9 +113,8 @@ export const recoverWorkflowRun = capability({
       };
       return queueManualRun(store, loop, request, { ...fields, resume });
     });
-    const recoveredSteps = workflow.definition.steps.filter((_, index) => flow.states[index] !== "s").map((step) =>
-      step.id
-    );
+    const states = statesToResume((await loadGraph(context.store, workflow.id, workflow.hash))!, flow.states);
+    const recoveredSteps = workflow.definition.steps.filter((_, index) => states[index] === "p").map(({ id }) => id);
     return { workflowRun: workflowRunView(run), recoveredSteps };
   },
 });
@@ -125,8 +131,10 @@ export const decideApproval = capability({
       reason: z.optional(text(1000, 1)),
     }),
   output: () => z.object({ workflowRun: workflowRunSchema() }),
-  handler: (context, { id, stepId, decision, reason }) =>
-    decide(context, async (store, now) => {
+  async handler(context, { id, stepId, decision, reason }) {
+    // Else the next step would be kept for the process that began the run, even if that has died.
+    await context.host?.recover();
+    return decide(context, async (store, now) => {
       const found = await findWorkflowRun(store, id);
       const draft = await draftOfRun(store, found, now);
       const step = draft.openRuns({ parts: true }).find(({ parents, part }) =>
@@ -155,5 +163,6 @@ export const decideApproval = capability({
       finish(draft, step, { decidedBy, ...decision === "approve" ? { status: "succeeded" } : rejection });
       settle(draft);
       return { changes: draft.decision(), answer: { workflowRun: workflowRunView(draft.include(found)) } };
-    }),
+    });
+  },
 });

@@ -10,6 +10,8 @@ import type { Step, WorkflowDefinition } from "./workflow.ts";
 
 const MAX_DEPENDENCIES = 100_000;
 const PROBLEMS_SHOWN = 5;
+/** Anything else between such braces may be meant for another tool. */
+const MEANT_AS_REFERENCE = /^\s*(inputs?|steps?)\b/;
 
 /** A fault in a definition, and the keys that lead to it, which a reader of the file turns into a position. */
 export interface Problem {
@@ -29,22 +31,31 @@ function attempt(report: Report, path: Problem["path"], check: () => unknown): v
 
 /** Whether an argument is the script of a shell, as in `sh -c ARG`. */
 function isScript({ target }: Step, index: number): boolean {
-  if (target.type !== "command" || !/^-[a-z]*c$/.test(target.args?.[index - 1] ?? "")) return false;
-  return /(^|\/)(ba|da|z|k|fi)?sh$/.test(target.command);
+  if (target.type !== "command") return false;
+  const before = [target.command, ...target.args!.slice(Math.max(0, index - 20), index)].join(" ");
+  return /(^|[\s/])(ba|da|z|k|fi)?sh( -\S+| pipefail)* -[a-z]*c[a-z]*( -\S+| pipefail)*$/.test(before);
+}
+
+function holdsReference(value: unknown): boolean {
+  return typeof value === "string" && placeholdersIn(value).some((expression) => MEANT_AS_REFERENCE.test(expression));
 }
 
 function checkReferences(step: Step, isEarlier: (id: string) => boolean | undefined, report: Report): void {
   const asShellText = "A reference cannot be part of a shell command: pass it through env";
-  if (step.target.type === "command" && placeholdersIn(step.target.command).length > 0) {
-    report(["target", "command"], asShellText);
+  const { target, goal } = step;
+  if (target.type === "command" && holdsReference(target.command)) report(["target", "command"], asShellText);
+  if (holdsReference(goal?.check)) report(["goal", "check"], asShellText);
+  const misplaced = "A reference works only in env, args and prompt";
+  if (holdsReference(goal?.objective)) report(["goal", "objective"], misplaced);
+  for (const [key, value] of Object.entries(target)) {
+    if (!["command", "prompt"].includes(key) && holdsReference(value)) report(["target", key], misplaced);
   }
   mapTexts(step.target, (text, path) => {
     for (const expression of placeholdersIn(text)) {
       const { stepId, key } = parseReference(expression) ?? {};
       const at = ["target", ...path];
       if (key === undefined) {
-        // Anything else between such braces may be meant for another tool.
-        if (/^\s*(inputs?|steps?)\b/.test(expression)) {
+        if (MEANT_AS_REFERENCE.test(expression)) {
           report(
             at,
             `Cannot read the reference ${quote(expression.trim())}: expected input.KEY or steps.ID.outputs.KEY`,

@@ -3,6 +3,7 @@ import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
 import { LoopsError, quote } from "../errors.ts";
 import { paging, reference } from "../fields.ts";
+import { type Place, placeFields } from "../loops/target.ts";
 import type { Context } from "../ports.ts";
 import { nextVersion, put } from "../records.ts";
 import { checkWorkflow } from "./check.ts";
@@ -12,15 +13,19 @@ import { placedTarget } from "./step_job.ts";
 import { definitionView, workflowSchema, workflowView } from "./view.ts";
 import { type WorkflowDefinition, workflowDefinitionSchema } from "./workflow.ts";
 
-const submission = () => z.extend(workflowDefinitionSchema(), { preflight: z.optional(z.boolean()) });
+const submission = () =>
+  z.extend(workflowDefinitionSchema(), {
+    /** Also checks that each step could start: with these, from this directory and with this `PATH`. */
+    preflight: z.optional(z.union([z.boolean(), z.pick(z.strictObject(placeFields()), { cwd: true, path: true })])),
+  });
 const workflowAnswer = () => z.object({ workflow: workflowSchema() });
 const statusFilter = () => z._default(z.enum(["active", "archived", "all"]), "active");
 const storedStatus = (status: "active" | "archived" | "all") => status === "all" ? undefined : status;
 
-async function checkSteps({ host }: Context, { steps }: WorkflowDefinition): Promise<void> {
+async function checkSteps({ host }: Context, { steps }: WorkflowDefinition, place: Place | true): Promise<void> {
   for (const step of steps) {
     if (step.target.type !== "approval") {
-      await host?.checkTarget(placedTarget(step, step.target, {}), { program: true });
+      await host?.checkTarget(placedTarget(step, step.target, place === true ? {} : place), { program: true });
     }
   }
 }
@@ -33,7 +38,7 @@ export const validateWorkflow = capability({
   output: () => z.object({ valid: z.boolean(), workflow: workflowDefinitionSchema() }),
   async handler(context, { preflight, ...definition }) {
     checkWorkflow(definition);
-    if (preflight) await checkSteps(context, definition);
+    if (preflight) await checkSteps(context, definition, preflight);
     return { valid: true, workflow: definitionView(definition) };
   },
 });
@@ -48,7 +53,7 @@ export const createWorkflow = capability({
   handler: (context, { preflight, ...definition }) =>
     decide(context, async (store, now) => {
       const workflow = await newWorkflow(definition, now);
-      if (preflight) await checkSteps(context, definition);
+      if (preflight) await checkSteps(context, definition, preflight);
       const holder = await store.workflows.named(definition.name);
       if (holder?.status === "active") {
         throw new LoopsError(

@@ -1,4 +1,4 @@
-import { LoopsError, quote } from "../errors.ts";
+import { isLoopsError, LoopsError, quote } from "../errors.ts";
 import { isIdPrefix } from "../ids.ts";
 import type { Store } from "../ports.ts";
 import { findRun } from "../runs/find.ts";
@@ -42,7 +42,7 @@ export async function lookUpLatestRun(store: Store, reference: string): Promise<
   const workflow = (await store.get("workflows", [reference]))[0] ?? await store.workflows.named(reference);
   const [latest] = workflow ? await store.workflows.runs({ workflowId: workflow.id }, { limit: 1 }) : [];
   return latest ?? await findRun(store, reference).catch((error) => {
-    if (error instanceof LoopsError && error.code === "RUN_NOT_FOUND") return undefined;
+    if (isLoopsError(error, "RUN_NOT_FOUND")) return undefined;
     throw error;
   });
 }

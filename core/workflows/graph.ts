@@ -9,6 +9,8 @@ export interface Graph extends Pick<Workflow, "id" | "hash" | "definition"> {
   needs: number[][];
   /** Declared order, except that each step comes after those it needs. */
   order: number[];
+  /** The steps that wait for a person. */
+  approvals: number[];
 }
 
 /** Orders steps whose dependencies all exist. If they cannot be ordered, gives one cycle instead. */
@@ -56,7 +58,8 @@ export async function loadGraph(store: Store, id: string, hash?: string): Promis
   const ordered = orderSteps(indexes.needs);
   if ("cycle" in ordered) return undefined;
   if (graphs.size >= GRAPHS_CACHED) graphs.delete(graphs.keys().next().value!);
-  const graph = { id, hash: workflow.hash, definition, ...indexes, ...ordered };
+  const approvals = ordered.order.filter((index) => definition.steps[index]!.target.type === "approval");
+  const graph = { id, hash: workflow.hash, definition, ...indexes, ...ordered, approvals };
   graphs.set(workflow.hash, graph);
   return graph;
 }

@@ -20,8 +20,8 @@ export interface WorkflowQueries {
   events(workflowRunId: string, afterSequence: number, limit: number): Promise<WorkflowEvent[]>;
   /** Runs that have a goal, newest first. */
   goals(status: string | undefined, page: Page): Promise<Run[]>;
-  /** The parts directly inside a run, oldest first. */
-  parts(runId: string): Promise<Run[]>;
+  /** The parts directly inside a run, oldest first; with `afterId`, only the newer ones. */
+  parts(runId: string, afterId?: string): Promise<Run[]>;
   /** The newest part with this key. */
   lastPart(key: string): Promise<Run | undefined>;
 }

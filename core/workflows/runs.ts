@@ -9,7 +9,7 @@ import { isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
 import { findWorkflow, findWorkflowRun } from "./find.ts";
 import { workflowRunSchema, workflowRunView } from "./view.ts";
-import { SKIP_CAUSES, type Step, STEP_STATES, stepKey, type StepState } from "./workflow.ts";
+import { FINISHED_STATES, SKIP_CAUSES, type Step, STEP_STATES, stepKey, type StepState } from "./workflow.ts";
 
 const STEP_STATUSES = [
   "pending",
@@ -46,6 +46,8 @@ const stepSchema = () =>
     status: z.enum(STEP_STATUSES),
     /** The run of its latest attempt, whose output `readOutput` gives. */
     id: z.optional(z.string()),
+    /** What an approval asks. */
+    message: z.optional(z.string()),
     outputs: z.optional(z.record(z.string(), z.string())),
     ...z.partial(z.pick(runSchema(), RUN_FIELDS)).shape,
   });
@@ -60,7 +62,7 @@ async function stepView(
 ) {
   const state = (run.flow?.states[sequence] ?? (isOpen(run) ? "p" : "c")) as StepState;
   // A recovery's finished steps belong to the run that it carries on.
-  if (state === "s") part ??= await store.workflows.lastPart(stepKey(run.flow!.lineage, step.id));
+  if (FINISHED_STATES.includes(state)) part ??= await store.workflows.lastPart(stepKey(run.flow!.lineage, step.id));
   const view = part && (showOutput ? await withOutput(store, part) : runView(part));
   const fields = Object.keys(RUN_FIELDS).map((key) => [key, view?.[key as keyof typeof RUN_FIELDS]]);
   const live = step.target.type === "approval" ? "waiting" : part?.status === "queued" ? "pending" : "running";
@@ -75,6 +77,7 @@ async function stepView(
     ...Object.fromEntries(fields),
     error: view?.error ?? SKIP_CAUSES[state],
     outputs: part?.outputs && valuesView(part.outputs),
+    message: step.target.type === "approval" ? step.target.message : undefined,
   }) as z.output<ReturnType<typeof stepSchema>>;
 }
 

@@ -1,14 +1,17 @@
 import { quote } from "../errors.ts";
-import { compact } from "../fields.ts";
+import { compact, iso } from "../fields.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import type { WorkflowTarget } from "../loops/target.ts";
 import { put } from "../records.ts";
 import type { Run } from "../runs/run.ts";
 import type { NewPart, Next, Supervisor } from "../work/job.ts";
+import { TAIL_BYTES } from "../work/protocol.ts";
 import type { Graph } from "./graph.ts";
+import { nextMoves, statesToResume } from "./progress.ts";
 import { stepJob } from "./step_job.ts";
 import {
   eventId,
+  FINISHED_STATES,
   type FlowState,
   SKIP_CAUSES,
   STEP_STATES,
@@ -41,15 +44,6 @@ function graphOf(draft: LoopDraft, run: Run): Graph {
   return graph;
 }
 
-/** What becomes of a pending step, given the states of the steps that it waits for. */
-function verdictOf(when: "success" | "failure" | "always", awaited: string, failed: boolean): StepState {
-  if (when === "success" && failed) return "u";
-  if (/[pr]/.test(awaited)) return "p";
-  if (when === "failure") return /[ftcu]/.test(awaited) ? "r" : "k";
-  if (when === "always") return "r";
-  return awaited.includes("b") ? "b" : /[ku]/.test(awaited) ? "k" : "r";
-}
-
 function newPart(graph: Graph, run: Run, index: number): NewPart {
   const step = graph.definition.steps[index]!;
   const { lineage } = run.flow!;
@@ -62,45 +56,44 @@ function newPart(graph: Graph, run: Run, index: number): NewPart {
   const job = {
     ...stepJob(step, run.job!.target as WorkflowTarget, lineage),
     promptSuffix: run.job!.promptSuffix,
+    keepsTail: run.job!.keepsTail,
     variables,
   };
   return { part: { key: stepKey(lineage, step.id), stepId: step.id }, job };
 }
 
-/** Skips the steps that can no longer run, and starts those that can, as far as there are places. */
-function advance(draft: LoopDraft, run: Run, graph: Graph): Next {
-  const flow = run.flow!;
-  const { steps, maxParallel = 1 } = graph.definition;
-  const states = flow.states.split("") as StepState[];
-  // An approval takes no place.
-  const takesPlace = (index: number) => steps[index]!.target.type !== "approval";
-  let places = maxParallel - states.filter((state, index) => state === "r" && takesPlace(index)).length;
-  const start: NewPart[] = [];
-  for (const [position, index] of graph.order.entries()) {
-    if (states[index] !== "p") continue;
-    // One at a time means in declared order, so nothing passes a step that has not ended.
-    if (maxParallel === 1 && states.includes("r")) break;
-    const { id, when = "success" } = steps[index]!;
-    // A handler that names no step is about all those before it.
-    const needs = when !== "success" && graph.needs[index]!.length === 0
-      ? graph.order.slice(0, position)
-      : graph.needs[index]!;
-    const verdict = verdictOf(when, needs.map((needed) => states[needed]).join(""), flow.failure !== undefined);
-    if (verdict === "p") continue;
-    // The rest keep their order behind this one, and are looked at again when a place is free.
-    if (verdict === "r" && takesPlace(index) && places-- <= 0) break;
-    states[index] = verdict;
-    if (verdict === "r") start.push(newPart(graph, run, index));
-    else record(draft, run, "step_skipped", id, { error: SKIP_CAUSES[verdict] });
-  }
-  flow.states = states.join("");
-  draft.update(run, {});
-  return flow.states.includes("r") ? { start } : { end: flow.failure ?? { status: "succeeded" } };
+/** Approvals that a failure has made pointless. Nothing else would end them. */
+function staleApprovals(draft: LoopDraft, run: Run, graph: Graph): Run[] {
+  if (!run.flow!.failure || graph.approvals.length === 0) return [];
+  return draft.openRuns({ parts: true }).filter(({ parents, part, job }) =>
+    parents?.at(-1) === run.id && job!.target.type === "approval" &&
+    (graph.definition.steps[graph.indexOf.get(part!.stepId!)!]!.when ?? "success") === "success"
+  );
 }
 
-function stateOf({ status, blocked }: Run): StepState {
+/** Skips the steps that can no longer run, and starts those that can. */
+function advance(draft: LoopDraft, run: Run, graph: Graph): Next {
+  const flow = run.flow!;
+  const { moves, states } = nextMoves(graph, flow.states, flow.failure !== undefined);
+  flow.states = states;
+  const start: NewPart[] = [];
+  for (const index of moves) {
+    const state = states[index] as StepState;
+    if (state === "r") start.push(newPart(graph, run, index));
+    else record(draft, run, "step_skipped", graph.definition.steps[index]!.id, { error: SKIP_CAUSES[state] });
+  }
+  draft.update(run, {});
+  if (states.includes("r")) return { start, stop: staleApprovals(draft, run, graph) };
+  return { end: flow.failure ?? { status: "succeeded" } };
+}
+
+/** `continueOnFailure` passes over a step's own failure only: not a crash, a cancellation or a spent budget. */
+function stateOf({ status, blocked, reason }: Run, mayFail: boolean): StepState {
   if (blocked) return "b";
-  return status === "succeeded" ? "s" : status === "timed_out" ? "t" : status === "cancelled" ? "c" : "f";
+  if (status === "succeeded") return "s";
+  if (status === "cancelled") return "c";
+  if (status === "timed_out") return mayFail ? "T" : "t";
+  return mayFail && status !== "abandoned" && reason !== "budget" ? "F" : "f";
 }
 
 /** Runs the steps of a workflow in the order that their dependencies allow. */
@@ -110,16 +103,14 @@ export const flowSupervisor: Supervisor = {
     const graph = draft.shared.workflows.get(workflowId)!;
     const { name, steps } = graph.definition;
     const resumed = run.resume?.hash === graph.hash ? run.resume : undefined;
-    // A handler runs again, as the steps that it is about do.
-    const isDone = (index: number) => resumed?.states[index] === "s" && (steps[index]!.when ?? "success") === "success";
-    const states = steps.map((_, index) => isDone(index) ? "s" : "p").join("");
+    const states = resumed ? statesToResume(graph, resumed.states) : "p".repeat(steps.length);
     const flow: FlowState = { lineage: resumed?.lineage ?? run.id, states, events: 0 };
     draft.update(run, { flow, workflow: { ...run.workflow, id: graph.id, name, hash: graph.hash, input } });
     record(draft, run, "created", undefined, { definitionHash: graph.hash });
     if (resumed) {
       record(draft, run, "recovered", undefined, {
         reason: resumed.reason,
-        keptSteps: steps.filter((_, index) => isDone(index)).map(({ id }) => id),
+        keptSteps: steps.filter((_, index) => states[index] !== "p").map(({ id }) => id),
       });
     }
     return advance(draft, run, graph);
@@ -135,28 +126,42 @@ export const flowSupervisor: Supervisor = {
     record(draft, run, "step_started", stepId, { runId: part.id, attempt: part.attempt });
   },
 
+  partRepeated(draft, run, { id, part, attempt, exitCode, error }, readyAt) {
+    record(draft, run, "step_retrying", part!.stepId, { runId: id, attempt, exitCode, error, retryAt: iso(readyAt) });
+  },
+
   partEnded(draft, run, part) {
     const graph = graphOf(draft, run);
     const flow = run.flow!;
     const { status, exitCode, error, durationMs, reason, decidedBy } = part;
     const index = graph.indexOf.get(part.part!.stepId!)!;
     const { id, continueOnFailure } = graph.definition.steps[index]!;
-    const state = stateOf(part);
+    const state = stateOf(part, continueOnFailure && run.stopCause === undefined);
     flow.states = flow.states.slice(0, index) + state + flow.states.slice(index + 1);
     record(draft, run, `step_${STEP_STATES[state]}`, id, { runId: part.id, exitCode, error, durationMs, decidedBy });
-    // A crash is not the step's own failure, so `continueOnFailure` does not pass over it.
-    if (state !== "s" && state !== "b" && (!continueOnFailure || status === "abandoned") && !flow.failure) {
+    if (run.job!.keepsTail) {
+      // The goal around this run judges it by what its steps said.
+      const said = `[${id} ${STEP_STATES[state]}]\n${part.agent?.finalText ?? part.tail ?? ""}\n`;
+      run.tail = `${run.tail ?? ""}${said}`.slice(-TAIL_BYTES).toWellFormed();
+    }
+    if (!FINISHED_STATES.includes(state) && !flow.failure) {
       // A run that a budget stops after some of its work is done has not been skipped.
       const ending = reason === "budget" && flow.states.includes("s") ? "failed" : status;
       const { failureClass, retryAt } = part;
-      flow.failure = { status: ending, reason, failureClass, retryAt, error: `Step ${quote(id)}: ${error ?? status}` };
+      const cause = `Step ${quote(id)}: ${error ?? status}`;
+      flow.failure = { status: ending, reason, exitCode, failureClass, retryAt, error: cause };
     }
     return run.stopCause === undefined ? advance(draft, run, graph) : { start: [] };
   },
 
   ended(draft, run) {
     const flow = run.flow!;
-    flow.states = flow.states.replace(/[pr]/g, run.status === "cancelled" ? "c" : "u");
+    const state = run.status === "cancelled" ? "c" : "u";
+    flow.states = flow.states.replace(/[pr]/g, (_, index: number) => {
+      const { id } = graphOf(draft, run).definition.steps[index]!;
+      record(draft, run, `step_${STEP_STATES[state]}`, id, { error: SKIP_CAUSES[state] });
+      return state;
+    });
     record(draft, run, workflowStatusOf(run), undefined, { error: run.error });
   },
 };

@@ -81,6 +81,9 @@ export const STEP_STATES = {
   s: "succeeded",
   f: "failed",
   t: "timed_out",
+  /** `continueOnFailure` passed over its failure. */
+  F: "failed",
+  T: "timed_out",
   c: "cancelled",
   /** Its condition did not hold, or a step that it needs was skipped. */
   k: "skipped",
@@ -92,9 +95,12 @@ export const STEP_STATES = {
 
 export type StepState = keyof typeof STEP_STATES;
 
+/** The states of a step that has done its part, and that a recovery therefore does not run again. */
+export const FINISHED_STATES = "sbFT";
+
 /** Why a step that never started was skipped. */
 export const SKIP_CAUSES: Partial<Record<StepState, string>> = {
-  u: "An earlier step failed",
+  u: "The run had failed before its turn",
   b: "blocked: a step that it needs was blocked",
   k: "Its condition did not hold, or a step that it needs was skipped",
 };
@@ -108,7 +114,7 @@ export interface FlowState {
   /** The sequence number of the last event. */
   events: number;
   /** The first failure that ends the run. */
-  failure?: Pick<Outcome, "status" | "reason" | "error" | "failureClass" | "retryAt">;
+  failure?: Pick<Outcome, "status" | "reason" | "error" | "exitCode" | "failureClass" | "retryAt">;
 }
 
 /** Something that happened in a workflow's run. It commits with the transition that it tells of. */

@@ -34,7 +34,8 @@ export function workflowQueries(reader: Reader): WorkflowQueries {
       ]),
     goals: (status, page) =>
       newest("runs", new Conditions().add("goal_status IS NOT NULL").compare("goal_status =", status), page),
-    parts: (runId) => reader.select("runs", "WHERE parent_id = ?1 ORDER BY id", [runId]),
+    parts: (runId, afterId = "") =>
+      reader.select("runs", "WHERE parent_id = ?1 AND id > ?2 ORDER BY id", [runId, afterId]),
     lastPart: async (key) => (await reader.select("runs", "WHERE part_key = ?1 ORDER BY id DESC LIMIT 1", [key]))[0],
   };
 }
