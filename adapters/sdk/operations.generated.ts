@@ -35,7 +35,7 @@ export const OPERATIONS = {
   pruneHistory: {"method":"POST","path":"/v1/history/prune","answers":["history"]},
   countRuns: {"method":"GET","path":"/v1/runs/count","answers":["count"]},
   getRun: {"method":"GET","path":"/v1/runs/{id}","answers":["run"]},
-  listParts: {"method":"GET","path":"/v1/runs/{id}/parts","answers":["runs"]},
+  listParts: {"method":"GET","path":"/v1/runs/{id}/parts","answers":["runId","runs","complete"]},
   listRuns: {"method":"GET","path":"/v1/runs","answers":["runs"]},
   runNow: {"method":"POST","path":"/v1/loops/{id}/run-now","answers":["run"]},
   previewSchedule: {"method":"POST","path":"/v1/schedules/preview","answers":["slots"]},

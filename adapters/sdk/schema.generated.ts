@@ -1307,6 +1307,7 @@ export interface components {
       /** @enum {string} */
       status: "pending" | "waiting" | "running" | "succeeded" | "failed" | "timed_out" | "skipped" | "cancelled";
       id?: string;
+      message?: string;
       outputs?: {
         [key: string]: string;
       };
@@ -1399,6 +1400,10 @@ export interface components {
     };
     Preflight: {
       beforeRun: boolean;
+    };
+    PreflightInput: {
+      cwd?: string;
+      path?: string;
     };
     Price: {
       inputUsdPerMillion: number;
@@ -3855,6 +3860,8 @@ export interface operations {
       query?: {
         /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
         id?: components["parameters"]["IdInQuery"];
+        after?: string;
+        waitMs?: number;
       };
       header?: {
         /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
@@ -3876,7 +3883,9 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
+            runId: string;
             runs: components["schemas"]["Run"][];
+            complete: boolean;
           };
         };
       };
@@ -4670,7 +4679,7 @@ export interface operations {
           goal?: components["schemas"]["Goal"];
           maxParallel?: number;
           steps: components["schemas"]["StepInput"][];
-          preflight?: boolean;
+          preflight?: boolean | components["schemas"]["PreflightInput"];
         };
       };
     };
@@ -4762,7 +4771,7 @@ export interface operations {
           goal?: components["schemas"]["Goal"];
           maxParallel?: number;
           steps: components["schemas"]["StepInput"][];
-          preflight?: boolean;
+          preflight?: boolean | components["schemas"]["PreflightInput"];
         };
       };
     };
