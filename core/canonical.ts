@@ -5,6 +5,13 @@ function serialize(value: unknown, compare: (a: string, b: string) => number): s
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${serialize(item, compare)}`).join(",")}}`;
 }
 
+const byCodeUnit = (a: string, b: string) => a < b ? -1 : 1;
+
+/** Whether two JSON values are equal, whatever the order of their keys. */
+export function isSame(a: unknown, b: unknown): boolean {
+  return a === b || serialize(a, byCodeUnit) === serialize(b, byCodeUnit);
+}
+
 /** SHA-256 of a text, in hex. */
 export async function sha256(text: string): Promise<string> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).toHex();

@@ -12,6 +12,8 @@ export interface Capability<Input extends z.ZodMiniType = z.ZodMiniType, Output 
   route: `${"GET" | "POST" | "PATCH" | "DELETE"} /v1/${string}`;
   /** Answers 201 over HTTP. */
   creates?: boolean;
+  /** The largest body over HTTP, where the usual limit is too small. */
+  maxBodyBytes?: number;
   /** Schemas are built on demand, so that a command pays only for those it uses. */
   input(): Input;
   output(): Output;

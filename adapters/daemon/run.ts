@@ -4,6 +4,7 @@ import type { Lane } from "../../core/loops/target.ts";
 import { BACKSTOP_MS } from "../../core/wait.ts";
 import { embeddedWorker } from "../embedded/inline_worker.ts";
 import { type Embedded, openEmbedded } from "../embedded/open.ts";
+import { currentBoot } from "../process/boot.ts";
 import { type Log, openLog } from "../process/log.ts";
 import { sleep } from "../process/timer.ts";
 import { DEFAULT_DRAIN_MS, describeJob, drainOnSignal } from "../worker/lifetime.ts";
@@ -75,6 +76,14 @@ function createWorker({ app }: Embedded, options: DaemonOptions, id: string, log
   });
 }
 
+async function reportBoot({ app }: Embedded, options: DaemonOptions, id: string): Promise<void> {
+  const { machineId = Deno.hostname(), labels = [] } = options;
+  await app.reportBoot({
+    worker: { id, name: "daemon", machineId, labels: normalizeLabels(labels) },
+    ...currentBoot(),
+  });
+}
+
 async function schedule(embedded: Embedded, options: DaemonOptions, log: Log): Promise<void> {
   const { dataDir, drainMs = DEFAULT_DRAIN_MS } = options;
   const recover = async (): Promise<void> => {
@@ -92,6 +101,9 @@ async function schedule(embedded: Embedded, options: DaemonOptions, log: Log): P
   announce(dataDir, { pid: Deno.pid, startedAt: new Date().toISOString(), workerId: lock.id, drainMs });
   log.write(`Daemon started (pid ${Deno.pid}) on ${dataDir}`);
   await recover();
+  await reportBoot(embedded, options, lock.id).catch((error) =>
+    log.write(`Cannot queue the @reboot loops: ${messageOf(error)}`)
+  );
   // An inline worker can die at any time, and nothing announces that.
   let recovering: Promise<void> | undefined;
   const backstop = setInterval(() => recovering ??= recover().finally(() => recovering = undefined), BACKSTOP_MS);

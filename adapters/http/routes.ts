@@ -57,7 +57,7 @@ async function routeOf(name: CapabilityName): Promise<Route> {
     path,
     pathParameters: [...path.matchAll(PATH_PARAMETER)].map((match) => match[1]!),
     input: jsonSchemaOf(capability.input(), "input"),
-    maxBodyBytes: (carriesOutput ? 32 : 1) * MIB,
+    maxBodyBytes: capability.maxBodyBytes ?? (carriesOutput ? 32 : 1) * MIB,
   };
 }
 

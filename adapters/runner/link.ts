@@ -1,6 +1,7 @@
 import type { LoopsApplication } from "../../core/application.ts";
 import type { InputOf, OutputOf } from "../../core/capabilities.ts";
 import { ANNOUNCE_EVERY_MS } from "../../core/runners/runner.ts";
+import { currentBoot } from "../process/boot.ts";
 import { sleep } from "../process/timer.ts";
 import { recoverDeadWorkers } from "../worker/recover.ts";
 import type { JobJournal, JournalEntry } from "./journal.ts";
@@ -39,7 +40,7 @@ export class ServerLink implements Pick<LoopsApplication, "exchangeWork" | "awai
 
   async exchangeWork(input: InputOf<"exchangeWork">): Promise<OutputOf<"exchangeWork">> {
     const { app, journal } = this.#options;
-    if (!this.joined) await this.#join();
+    if (!this.joined) await this.#join(input.worker);
     journal.record(
       (input.reports ?? []).flatMap(({ runId, process, result }): JournalEntry[] =>
         result ? [{ runId, over: true }] : process ? [{ runId, ...process }] : []
@@ -68,12 +69,13 @@ export class ServerLink implements Pick<LoopsApplication, "exchangeWork" | "awai
     await Promise.race([goodbye.catch(() => {}), sleep(GOODBYE_MS)]);
   }
 
-  async #join(): Promise<void> {
+  async #join({ id, name, scope, labels }: InputOf<"exchangeWork">["worker"]): Promise<void> {
     const { app, identity, stateDir, log } = this.#options;
     const { runner } = await app.announceRunner(identity);
     for (const runId of await recoverDeadWorkers(app, runnerLocks(stateDir), { ownsAll: false })) {
       log(`Abandoned run ${runId}, which an earlier runner process left unfinished`);
     }
+    await app.reportBoot({ worker: { id, name, scope, labels }, ...currentBoot() });
     this.joined = true;
     this.#timer = setInterval(() => this.announce(), ANNOUNCE_EVERY_MS);
     log(

@@ -11,6 +11,8 @@ export interface Methods {
   getUsage: Method<"getUsage">;
   /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
   releaseHolds: Method<"releaseHolds">;
+  /** Turn the jobs of a crontab into held loops that behave as under cron; only shows them without "apply" */
+  importCrontab: Method<"importCrontab">;
   /** Show a goal, by its id, or the latest of a run, loop or workflow */
   getGoal: Method<"getGoal">;
   /** List what a goal did, in order: its plans, tries and audits */
@@ -81,6 +83,8 @@ export interface Methods {
   listAudit: Method<"listAudit">;
   /** Wait until an exchange would have something for this worker; claims nothing */
   awaitWork: Method<"awaitWork">;
+  /** Say when a worker's machine started, which queues its @reboot loops there, once for each boot */
+  reportBoot: Method<"reportBoot">;
   /** A worker's one call: report progress and results, and claim tasks. Safe to repeat */
   exchangeWork: Method<"exchangeWork">;
   /** Declare one of the caller's workers dead and its processes gone: its runs are abandoned, and may be retried */

@@ -3,13 +3,15 @@ import type { CommandTarget, Place } from "../../core/loops/target.ts";
 const SHELL = "/bin/sh";
 
 /** Runs `line` in the shell. `args` reach it as data, never as part of its text. */
-export function shellArgv(line: string, args: readonly string[] = []): string[] {
-  return args.length === 0 ? [SHELL, "-c", "--", line] : [SHELL, "-c", "--", `${line} "$@"`, SHELL, ...args];
+export function shellArgv(line: string, args: readonly string[] = [], shell = SHELL): string[] {
+  // Not every other shell knows "--".
+  const start = shell === SHELL ? [shell, "-c", "--"] : [shell, "-c"];
+  return args.length === 0 ? [...start, line] : [...start, `${line} "$@"`, shell, ...args];
 }
 
 /** The program and arguments of a command. */
-export function argvOf({ command, args = [], shell }: CommandTarget): string[] {
-  return shell ? shellArgv(command, args) : [command, ...args];
+export function argvOf({ command, args = [], shell }: CommandTarget, shellPath?: string): string[] {
+  return shell ? shellArgv(command, args, shellPath) : [command, ...args];
 }
 
 /** Where a target's environment file is. */

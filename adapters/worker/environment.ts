@@ -41,14 +41,19 @@ export class JobEnvironment {
     return [...new Set([...path ? path.split(":") : [], ...this.#fallbackPath])].join(":");
   }
 
-  /** The worker's variables without Loops' own, then the job's `own`, then those that name the run. */
-  variablesFor(task: Task, own: Variables): Variables {
+  /** What cron would give a job of this worker's user. */
+  async cronVariables(): Promise<Variables> {
+    return (await import("./like_cron.bundle.ts")).cronVariables(this.#inherited);
+  }
+
+  /** The worker's variables without Loops' own, or `base`; then the job's `own`; then those that name the run. */
+  variablesFor(task: Task, own: Variables, base?: Variables): Variables {
     const { cwd } = task.target;
     return {
-      ...this.#inherited,
+      ...base ?? this.#inherited,
       ...this.#role,
       ...cwd?.startsWith("/") ? { PWD: cwd } : {},
-      PATH: this.pathFor(task.target),
+      PATH: base?.PATH ?? this.pathFor(task.target),
       ...own,
       ...task.variables,
       LOOPS_LOOP_ID: task.loopId,

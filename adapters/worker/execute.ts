@@ -53,7 +53,10 @@ async function runTarget(task: Task, env: Record<string, string>, hooks: Executi
     const condition = await run({ argv: shellArgv(task.when), env });
     if (condition.ending !== "exited" || condition.exitCode !== 0) return { ...condition, inCondition: true };
   }
-  if (target.type === "command") return await run({ argv: argvOf(target), env });
+  if (target.type === "command") {
+    const stdin = target.stdin === undefined ? undefined : new TextEncoder().encode(target.stdin);
+    return await run({ argv: argvOf(target, target.likeCron ? env.SHELL : undefined), env, stdin });
+  }
   if (target.type === "model") {
     const { callModel } = await import("../models/model.bundle.ts");
     return await callModel(target, { env, signal: hooks.signal, maxTokens: cap?.tokens });
@@ -91,7 +94,9 @@ export async function executeTask(task: Task, hooks: Execution): Promise<Ending>
   try {
     // With no file to read, the process starts in this very turn, which keeps it on time.
     const own = target.envFile ? await ownVariables(target) : target.env ?? {};
-    let env = environment.variablesFor(task, own);
+    const base = target.type === "command" && target.likeCron ? await environment.cronVariables() : undefined;
+    if (base) task = { ...task, target: { ...target, cwd: target.cwd ?? own.HOME ?? base.HOME } };
+    let env = environment.variablesFor(task, own, base);
     if (target.type !== "model" && target.account) {
       const { applyAccount } = await import("../agents/agents.bundle.ts");
       env = {

@@ -75,8 +75,7 @@ export function definitionOf(
   const defaults = compact({
     type: kind,
     shell: kind === "command" || undefined,
-    cwd: origin?.cwd,
-    path: origin?.path,
+    ...!given.likeCron && { cwd: origin?.cwd, path: origin?.path },
   });
   const target = { ...patched<object>(defaults, given), ...compact({ timeoutMs }) };
   const goal = goalOf(options, false);

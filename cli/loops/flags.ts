@@ -5,7 +5,7 @@ export const SCHEDULE_FLAGS = {
   at: { value: "TIME", help: 'Run once: "2027-03-01 09:00", ISO 8601, now or +5m' },
   every: { value: "DURATION", help: "Run at a fixed rate: 30s, 1h30m, 2 weeks" },
   fixedDelay: { help: "With --every: count from the end of each run" },
-  cron: { value: "EXPRESSION", help: 'Run on a cron schedule: "0 2 * * *", @daily' },
+  cron: { value: "EXPRESSION", help: 'Run on a cron schedule: "0 2 * * *", @daily, @reboot' },
   tz: { value: "ZONE", help: "The IANA zone of the cron schedule and of times given (default: yours)" },
   dynamic: { help: "Run again a while after each run ends" },
   minInterval: { value: "DURATION", help: "With --dynamic: the least time between runs (default: 1m)" },
@@ -55,6 +55,8 @@ const PROCESS_FLAGS = {
 export const COMMAND_FLAGS = {
   cmd: { value: "COMMAND", help: "The line for the shell" },
   noShell: { help: "Start --cmd as a program, with the arguments after --" },
+  stdin: { value: "TEXT", help: "What the command reads as its input" },
+  likeCron: { help: "Run it as cron would: in the home directory, with cron's few variables, under $SHELL" },
   ...PROCESS_FLAGS,
 } as const satisfies Flags;
 
@@ -129,7 +131,7 @@ export const CREATE_FLAGS = {
 
 /** For each kind of loop, the flags that undo a choice, which only an existing loop has. */
 export const UNDO_FLAGS = {
-  command: { shell: { help: "Undo --no-shell" } },
+  command: { shell: { help: "Undo --no-shell" }, noLikeCron: { help: "Undo --like-cron" } },
   agent: { noManualBreakGlass: { help: "Undo --manual-break-glass" } },
   workflow: { unsetInput: { value: "NAME", repeatable: true, help: "Remove an input" } },
 } as const satisfies Record<string, Flags>;

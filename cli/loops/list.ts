@@ -16,7 +16,8 @@ const TABLE_ROWS = 100;
 
 type Input = { status?: string; label?: string[]; archived?: boolean; all?: boolean; limit?: string };
 
-function briefly(schedule: Schedule): string {
+/** A schedule in a few characters, for a table. */
+export function briefly(schedule: Schedule): string {
   switch (schedule.type) {
     case "once":
       return `at ${localTime(schedule.at)}`;
@@ -24,6 +25,8 @@ function briefly(schedule: Schedule): string {
       return `every ${formatDuration(schedule.everyMs)}${schedule.anchor === "fixed_delay" ? " (delay)" : ""}`;
     case "cron":
       return `${schedule.expression} (${schedule.timezone})`;
+    case "boot":
+      return "@reboot";
     case "dynamic":
       return `dynamic, ${formatDuration(schedule.minIntervalMs)}`;
   }

@@ -52,6 +52,8 @@ export function scheduleOf(options: ScheduleOptions, current?: Schedule): Schedu
       };
     case "cron":
       return { type: "cron", expression: String(options.cron ?? kept.expression), timezone: zoneOf(options, current) };
+    case "boot":
+      return { type: "boot" };
     case "dynamic":
       return { type: "dynamic", minIntervalMs: minIntervalMs ?? Number(kept.minIntervalMs ?? DEFAULT_MIN_INTERVAL_MS) };
   }

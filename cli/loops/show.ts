@@ -23,6 +23,8 @@ async function details(loop: LoopView): Promise<Line[]> {
     ...target.type === "command" && {
       [target.shell ? "Command" : "Program"]: target.command,
       Arguments: target.args?.map((argument) => JSON.stringify(argument)).join(" "),
+      Input: target.stdin && JSON.stringify(target.stdin),
+      Environment: target.likeCron && "as under cron",
     },
     Directory: target.cwd,
     Variables: Object.keys(target.env ?? {}).join(", "),

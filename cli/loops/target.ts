@@ -6,7 +6,7 @@ import { flagName } from "../command.ts";
 import { atMostOne, commaList, option, orNone, type Reader, usage } from "../values.ts";
 import { agentOf } from "./agent.ts";
 import { CREATE_FLAGS, UNDO_FLAGS } from "./flags.ts";
-import { type LoopOptions, type Origin, pathReader } from "./options.ts";
+import { type LoopOptions, type Origin, pathReader, switchOf } from "./options.ts";
 
 /** What a loop can run. */
 export type Kind = Target["type"];
@@ -76,6 +76,8 @@ export function targetOf(options: LoopOptions, kind: Kind, origin?: Origin, curr
   const checks = atMostOne(options, "preflightEachRun", "noPreflightEachRun");
   return compact({
     ...kind === "command" && programOf(options),
+    stdin: option(options, "stdin", orNone(String)),
+    likeCron: switchOf(options, "likeCron", "noLikeCron"),
     ...kind === "agent" && agentOf(options, origin, current?.type === "agent" ? current : undefined),
     workflowId: option(options, "workflow", String),
     input: assignmentsOf(options, "input", "unsetInput"),

@@ -9,6 +9,11 @@ export const ACTIVATE_FLAG = {
 /** The flags of `loops import`. */
 export const IMPORT_FLAGS = {
   crontab: { help: "The file is a crontab; - reads it from standard input" },
+  system: { help: "With --crontab: each job names its user (default: judged from the file)" },
+  noSystem: { help: "With --crontab: none does" },
+  user: { value: "NAME", help: "With a system crontab: take this user's jobs (default: yours)" },
+  tz: { value: "ZONE", help: "With --crontab: the zone of jobs without CRON_TZ (default: yours)" },
+  machine: { value: "ID", help: "With --crontab: run the jobs only on this machine" },
   apply: { help: "Make the changes; without it they are only shown" },
   activate: ACTIVATE_FLAG,
 } as const satisfies Flags;

@@ -6,6 +6,7 @@ import type { IMPORT_FLAGS } from "./commands.ts";
 export type ImportCall = Call<FlagValues<typeof IMPORT_FLAGS> & { file: string }>;
 
 /** `loops import` */
-export function importFile(_call: ImportCall): Promise<Answer> {
+export async function importFile(call: ImportCall): Promise<Answer> {
+  if (call.input.crontab) return (await import("./crontab.bundle.ts")).importCrontab(call);
   throw usage("Cannot import this kind of file");
 }

@@ -44,7 +44,7 @@ export function newLoop(input: z.output<ReturnType<typeof definitionSchema>>, no
     runsOn: input.runsOn && normalizeLabels(input.runsOn),
     expiresAt: input.expiresAt === undefined ? undefined : instantOf(input.expiresAt, now, schedule),
     status: "active",
-    nextRunAt: firstSlot(schedule, now),
+    nextRunAt: schedule.type === "boot" ? undefined : firstSlot(schedule, now),
     ...noHistory(),
     createdAt: now,
     updatedAt: now,

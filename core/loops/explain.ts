@@ -30,6 +30,7 @@ function standing(loop: Loop, now: number): string {
       ? "Its only slot is over, so it will not run again."
       : "It is stopped, so it will not run until it is resumed.";
   }
+  if (loop.schedule.type === "boot") return "It runs when its machine next starts.";
   if (loop.nextRunAt === undefined) {
     return loop.schedule.type === "once"
       ? "It has no further slot."

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
-import { LoopsError } from "../errors.ts";
+import { isLoopsError } from "../errors.ts";
 import { list, reference } from "../fields.ts";
 import { settle } from "../work/settle.ts";
 import { draftWithOpenRuns } from "./change.ts";
@@ -16,7 +16,7 @@ function release(draft: LoopDraft): void {
   try {
     resume(draft);
   } catch (error) {
-    if (!(error instanceof LoopsError && error.code === "LOOP_FINISHED")) throw error;
+    if (!isLoopsError(error, "LOOP_FINISHED")) throw error;
     end(draft, (draft.loop.expiresAt ?? Infinity) <= draft.now ? "expired" : "stopped");
   }
   settle(draft);

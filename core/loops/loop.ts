@@ -68,6 +68,11 @@ export interface Loop extends LoopDefinition, Versioned, Payer {
   nextRunAt?: number;
   /** The newest slot with a record. No slot at or before it is made again, whatever the clock does. */
   lastSlotAt?: number;
+  /** For a boot schedule: since when it has been waiting, if not since its creation, and each machine's last boot. */
+  armedAt?: number;
+  boots?: Record<string, string>;
+  /** The definitions file or crontab line that it came from. */
+  source?: string;
   open: OpenRuns;
   /** The newest slot's run, while no worker has started it. */
   unstartedRunId?: string;

@@ -17,6 +17,10 @@ export function writeOffDueSlots(draft: LoopDraft, cause: string): void {
 
 /** Starts the schedule afresh from now, never at or before a slot that already has a record. */
 export function restartSchedule({ loop, now }: LoopDraft): void {
+  if (loop.schedule.type === "boot") {
+    Object.assign(loop, { nextRunAt: undefined, armedAt: now });
+    return;
+  }
   const lastSlotAt = loop.lastSlotAt ?? -Infinity;
   loop.nextRunAt = Math.max(firstSlot(loop.schedule, Math.max(now, lastSlotAt)), lastSlotAt + 1);
 }
@@ -68,14 +72,15 @@ export function resume(draft: LoopDraft): void {
       skipSlots(draft, slotsUntil(loop.schedule, loop.nextRunAt, now)!, "missed", "Due while the loop was paused");
       loop.nextRunAt = undefined;
     }
-  } else if (loop.nextRunAt === undefined) {
+  } else if (loop.schedule.type === "boot") restartSchedule(draft);
+  else if (loop.nextRunAt === undefined) {
     if (loop.open.slots === 0 || slotAfter(loop.schedule, now) !== undefined) restartSchedule(draft);
   } else if (loop.nextRunAt <= now) {
     const passed = slotsUntil(loop.schedule, loop.nextRunAt, now)!;
     loop.nextRunAt = slotAfter(loop.schedule, passed.last) ?? firstSlot(loop.schedule, now);
     const stale = loop.catchUp === "all"
       ? []
-      : draft.openRuns().filter((run) => run.waits === "held" && run.attempt === 1);
+      : draft.openRuns().filter((run) => run.waits === "held" && run.trigger === "schedule" && run.attempt === 1);
     for (const run of stale) {
       closeRun(draft, run, { status: "skipped", reason: "missed", error: "A later slot passed during the pause" });
     }

@@ -61,6 +61,9 @@ export const commandSchema = () =>
     command: commandLine(),
     args: z.optional(list(argument(), 10_000)),
     shell: z.optional(z.boolean()),
+    /** It gets cron's few variables in place of the worker's, starts in `$HOME`, and its line goes to `$SHELL`. */
+    likeCron: z.optional(z.boolean()),
+    stdin: z.optional(argument()),
     ...processFields(DEFAULT_COMMAND_TIMEOUT_MS),
   });
 
@@ -126,6 +129,7 @@ export function targetView<T extends Target>(target: T): T {
   const view: Target = { ...target, env: target.env && mapValues(target.env, () => "[redacted]") };
   if (view.type === "command") {
     view.command = scrubText(view.command, secrets);
+    view.stdin &&= scrubText(view.stdin, secrets);
     view.args &&= view.args.map((value) => scrubText(value, secrets));
   } else if (view.type === "agent") view.prompt &&= `[redacted ${view.prompt.length} chars]`;
   else view.input &&= valuesView(view.input);

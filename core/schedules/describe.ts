@@ -7,6 +7,8 @@ export async function describeSchedule(schedule: Schedule): Promise<string> {
   switch (schedule.type) {
     case "once":
       return "once";
+    case "boot":
+      return "when the machine starts";
     case "interval": {
       const every = formatDuration(schedule.everyMs);
       return schedule.anchor === "fixed_rate" ? `every ${every}` : `${every} after each run ends`;

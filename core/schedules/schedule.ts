@@ -3,4 +3,5 @@ export type Schedule =
   | { type: "once"; at: string }
   | { type: "interval"; everyMs: number; anchor: "fixed_rate" | "fixed_delay" }
   | { type: "cron"; expression: string; timezone: string }
-  | { type: "dynamic"; minIntervalMs: number };
+  | { type: "dynamic"; minIntervalMs: number }
+  | { type: "boot" };

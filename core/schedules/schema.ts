@@ -22,6 +22,7 @@ export const scheduleSchema = () =>
       timezone: z._default(text(100, 1), "UTC"),
     }),
     z.strictObject({ type: z.literal("dynamic"), minIntervalMs: z._default(duration(MIN_INTERVAL_MS), 60_000) }),
+    z.strictObject({ type: z.literal("boot") }),
   ]);
 
 /** Reads a time given to the application. One without an offset is in the schedule's zone, or UTC. */
@@ -29,10 +30,16 @@ export function instantOf(time: string, now: number, schedule?: Schedule): numbe
   return parseTime(time, { nowMs: now, timezone: () => schedule?.type === "cron" ? schedule.timezone : "UTC" });
 }
 
+/** Whether a cron expression is the one that names an event, and no time. */
+export function isReboot(expression: string): boolean {
+  return expression.trim().toLowerCase() === "@reboot";
+}
+
 /** The stored form of a schedule. Refuses one that cannot be read or can never fire. */
 export function normalizeSchedule(schedule: Schedule, now: number): Schedule {
   if (schedule.type === "once") return { type: "once", at: iso(instantOf(schedule.at, now)) };
   if (schedule.type !== "cron") return schedule;
+  if (isReboot(schedule.expression)) return { type: "boot" };
   const normal = { ...schedule, expression: schedule.expression.trim(), timezone: parseZone(schedule.timezone) };
   firstSlot(normal, now);
   return normal;

@@ -7,8 +7,9 @@ export function delayAfterRunMs(schedule: Schedule): number | undefined {
   return schedule.type === "interval" && schedule.anchor === "fixed_delay" ? schedule.everyMs : undefined;
 }
 
-/** The first slot of a schedule that starts at `fromMs`. */
+/** The first slot of a schedule that starts at `fromMs`. No clock brings a boot. */
 export function firstSlot(schedule: Schedule, fromMs: number): number {
+  if (schedule.type === "boot") return Infinity;
   if (schedule.type === "once") return Date.parse(schedule.at);
   return slotAfter(schedule, fromMs) ?? fromMs + delayAfterRunMs(schedule)!;
 }
@@ -41,7 +42,7 @@ export function slotsUntil(schedule: Schedule, first: number | undefined, untilM
 
 /** The least time between two slots. */
 export function shortestGapMs(schedule: Schedule): number {
-  if (schedule.type === "once") return Infinity;
+  if (schedule.type === "once" || schedule.type === "boot") return Infinity;
   if (schedule.type === "cron") return parseCron(schedule.expression, schedule.timezone).shortestGapMs();
   return schedule.type === "interval" ? schedule.everyMs : schedule.minIntervalMs;
 }

@@ -14,7 +14,7 @@ export function breakerThreshold({ breaker, paid }: Loop): number {
 
 /** Scales with the schedule, or a daily loop's every slot would count as a probe. */
 function coolDownMs(loop: Loop, trips: number): number {
-  const gapMs = loop.schedule.type === "once" ? 0 : shortestGapMs(loop.schedule);
+  const gapMs = loop.schedule.type === "once" || loop.schedule.type === "boot" ? 0 : shortestGapMs(loop.schedule);
   return Math.min(Math.max(MIN_COOL_DOWN_MS, 1.5 * gapMs) * 2 ** (trips - 1), Math.max(MAX_COOL_DOWN_MS, 7.5 * gapMs));
 }
 

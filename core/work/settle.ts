@@ -13,6 +13,7 @@ export function settle(draft: LoopDraft): void {
     if (waiting) draft.update(waiting, { waits: undefined });
   }
   if (loop.status !== "active" || loop.nextRunAt !== undefined || loop.open.slots > 0) return;
+  if (loop.schedule.type === "boot") return;
   const delayMs = delayAfterRunMs(loop.schedule);
   if (delayMs === undefined) loop.status = "stopped";
   else loop.nextRunAt = Math.max(draft.now, loop.lastSlotAt ?? 0) + delayMs;
