@@ -52,6 +52,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/crontabs/import": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Turn the jobs of a crontab into held loops that behave as under cron; only shows them without "apply" */
+    post: operations["importCrontab"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/goals/{id}": {
     parameters: {
       query?: never;
@@ -583,6 +600,23 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/work/boot": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Say when a worker's machine started, which queues its @reboot loops there, once for each boot */
+    post: operations["reportBoot"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/work/exchange": {
     parameters: {
       query?: never;
@@ -1105,6 +1139,8 @@ export interface components {
       command: string;
       args?: string[];
       shell?: boolean;
+      likeCron?: boolean;
+      stdin?: string;
       cwd?: string;
       env?: {
         [key: string]: string;
@@ -1280,6 +1316,13 @@ export interface components {
       account: string;
       until: string;
     };
+    Job: {
+      line: number;
+      /** @enum {string} */
+      action: "create" | "exists" | "skipped" | "refused";
+      reason?: string;
+      loop?: components["schemas"]["Loop"];
+    };
     LateResult: {
       /** @enum {string} */
       status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
@@ -1442,6 +1485,17 @@ export interface components {
       branch: string;
       kept: boolean;
     };
+    ReportBootWorkerInput: {
+      id: string;
+      name: string;
+      /**
+       * @default fleet
+       * @enum {string}
+       */
+      scope?: "fleet" | "bound" | "reserved";
+      labels?: string[];
+      machineId?: string;
+    };
     ReportInput: {
       runId: string;
       claimToken: string;
@@ -1560,6 +1614,9 @@ export interface components {
       type: "dynamic";
       /** @default 60000 */
       minIntervalMs: number;
+    } | {
+      /** @constant */
+      type: "boot";
     };
     ScheduleInput: {
       /** @constant */
@@ -1585,6 +1642,9 @@ export interface components {
       type: "dynamic";
       /** @default 60000 */
       minIntervalMs?: number;
+    } | {
+      /** @constant */
+      type: "boot";
     };
     ServiceHealth: {
       /** @constant */
@@ -1701,6 +1761,8 @@ export interface components {
       command: string;
       args?: string[];
       shell?: boolean;
+      likeCron?: boolean;
+      stdin?: string;
       cwd?: string;
       env?: {
         [key: string]: string;
@@ -1781,6 +1843,8 @@ export interface components {
       command: string;
       args?: string[];
       shell?: boolean;
+      likeCron?: boolean;
+      stdin?: string;
       cwd?: string;
       env?: {
         [key: string]: string;
@@ -1853,6 +1917,8 @@ export interface components {
       command: string;
       args?: string[];
       shell?: boolean;
+      likeCron?: boolean;
+      stdin?: string;
       cwd?: string;
       env?: {
         [key: string]: string;
@@ -1940,6 +2006,8 @@ export interface components {
       command: string;
       args?: string[];
       shell?: boolean;
+      likeCron?: boolean;
+      stdin?: string;
       cwd?: string;
       env?: {
         [key: string]: string;
@@ -2470,6 +2538,62 @@ export interface operations {
             budgets: components["schemas"]["GetBudgetBudget"][];
             runCap?: components["schemas"]["RunCap"];
             holds: components["schemas"]["Hold"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  importCrontab: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 8388608 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          text: string;
+          /** @default UTC */
+          timezone?: string;
+          user?: string;
+          machine?: components["schemas"]["MachineInput"];
+          /** @default false */
+          apply?: boolean;
+          /** @default false */
+          activate?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            applied: boolean;
+            jobs: components["schemas"]["Job"][];
           };
         };
       };
@@ -4119,6 +4243,55 @@ export interface operations {
             /** @constant */
             ok: true;
             ready: boolean;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  reportBoot: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          worker: components["schemas"]["ReportBootWorkerInput"];
+          bootId: string;
+          uptimeMs: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            queued: string[];
           };
         };
       };
