@@ -12,11 +12,13 @@ import { SERVER_COMMANDS } from "./server/commands.ts";
 import { SERVICE_COMMANDS } from "./service/commands.ts";
 import { SYSTEM_COMMANDS } from "./system/commands.ts";
 import { TRANSFER_COMMANDS } from "./transfer/commands.ts";
+import { WORKFLOW_COMMANDS } from "./workflows/commands.ts";
 
 /** Every feature area, in the order of the help page. */
 export const GROUPS: readonly CommandGroup[] = [
   LOOP_COMMANDS,
   RUN_COMMANDS,
+  WORKFLOW_COMMANDS,
   TRANSFER_COMMANDS,
   RECEIPT_COMMANDS,
   DAEMON_COMMANDS,

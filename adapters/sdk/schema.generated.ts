@@ -1559,6 +1559,8 @@ export interface components {
       stderrBytes?: number;
       parentRunId?: string;
       stepId?: string;
+      partName?: string;
+      awaitsApproval?: boolean;
       workflowRunId?: string;
       goalRunId?: string;
       provider?: string;

@@ -20,10 +20,14 @@ export const RUN_COMMANDS: CommandGroup = {
     }),
     command({
       path: "logs",
-      summary: "Print the output of a run, or of a loop's latest run",
+      summary: "Print the output of a run, or of the latest run of a loop or workflow",
       positionals: ["<run>"],
-      flags: { follow: { short: "f", help: "Go on printing until the run ends" } },
-      examples: ["logs backup -f"],
+      flags: {
+        follow: { short: "f", help: "Go on printing until the run ends" },
+        step: { value: "ID", help: "Only the latest attempt at this step of a workflow" },
+        raw: { help: "An agent's events as they came, instead of readable progress" },
+      },
+      examples: ["logs backup -f", "logs release --step build"],
       run: async (call) => (await import("./logs.ts")).logs(call),
     }),
     command({

@@ -19,18 +19,33 @@ async function cancel(app: LoopsApplication, id: string): Promise<void> {
   }
 }
 
-function execute(app: LoopsApplication, { input, json }: Call<Input>): Promise<RunView> {
+/** Starts a run and stays with it to its end, printing its output unless JSON is wanted. A signal cancels it. */
+export function attend(
+  app: LoopsApplication,
+  start: () => Promise<string>,
+  { json, showOutput }: { json: boolean; showOutput?: boolean },
+): Promise<RunView> {
   // A signal that comes before the run has an id is acted on once it has one.
   const interrupted = Promise.withResolvers<void>();
   return interruptible(() => interrupted.resolve(), async () => {
-    const { run: { id } } = await app.runNow({ id: input.loop, mode: "execute", wait: false });
+    const id = await start();
     interrupted.promise.then(() => cancel(app, id));
     if (!json) await copyOutput(app, id, { follow: true });
-    return await endOf(app, id, input.showOutput);
+    return await endOf(app, id, showOutput);
   });
 }
 
-/** `loops run-now`. Its stdout is the job's alone, so the outcome goes to stderr. */
+/** The answer for an attended run. Its stdout is the job's alone, so the outcome goes to stderr. */
+export function outcomeAnswer({ id, status, durationMs, error }: RunView, json: unknown): Answer {
+  const took = durationMs === undefined ? "" : ` after ${roughDuration(durationMs)}`;
+  const text = () => {
+    report(`Run ${shortId(id)} ${status}${took}${error ? `: ${error}` : ""}`);
+    return [];
+  };
+  return { json, text, exitStatus: status === "succeeded" ? 0 : 1 };
+}
+
+/** `loops run-now` */
 export async function runNow(call: Call<Input>): Promise<Answer> {
   const connection = await call.connect();
   if (call.input.schedule) {
@@ -38,8 +53,8 @@ export async function runNow(call: Call<Input>): Promise<Answer> {
     warnIfNoDaemon(connection);
     return { json: run, text: () => [`Queued run ${shortId(run.id)} of ${quote(run.loopName)}`] };
   }
-  const run = await execute(connection.app, call);
-  const took = run.durationMs === undefined ? "" : ` after ${roughDuration(run.durationMs)}`;
-  if (!call.json) report(`Run ${shortId(run.id)} ${run.status}${took}${run.error ? `: ${run.error}` : ""}`);
-  return { json: run, text: () => [], exitStatus: run.status === "succeeded" ? 0 : 1 };
+  const { app } = connection;
+  const start = async () => (await app.runNow({ id: call.input.loop, mode: "execute", wait: false })).run.id;
+  const run = await attend(app, start, { json: call.json, showOutput: call.input.showOutput });
+  return outcomeAnswer(run, run);
 }

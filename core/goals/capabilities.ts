@@ -7,7 +7,7 @@ import { scrubText } from "../output/scrub.ts";
 import type { Store } from "../ports.ts";
 import { type Run, RUN_STATUSES } from "../runs/run.ts";
 import { lookUpLatestRun } from "../workflows/find.ts";
-import { GOAL_STATUSES, goalSpecSchema, goalSpecView } from "./goal.ts";
+import { DEFAULT_MAX_TURNS, GOAL_STATUSES, goalSpecSchema, goalSpecView } from "./goal.ts";
 
 const optionalText = () => z.optional(z.string());
 
@@ -35,6 +35,7 @@ function goalView(run: Run): z.output<ReturnType<typeof goalSchema>> {
   const { spec, status, turn, evidence, feedback } = run.goal!;
   return compact({
     goalId: run.id,
+    maxTurns: DEFAULT_MAX_TURNS,
     ...goalSpecView(spec),
     status,
     turn,

@@ -4,6 +4,9 @@ import { compact, integer, list, text } from "../fields.ts";
 import { commandLine, placeFields } from "../loops/target.ts";
 import { scrubText } from "../output/scrub.ts";
 
+/** How many turns a goal has unless it says otherwise. */
+export const DEFAULT_MAX_TURNS = 10;
+
 /** An objective that a job is run again and again to reach. */
 export const goalSpecSchema = () =>
   z.strictObject({
@@ -21,7 +24,6 @@ export const goalSpecSchema = () =>
       tokenBudget: integer(1, 1e12),
       /** For one answer of the model. */
       maxTokens: integer(1, 1e7),
-      /** Default 10. */
       maxTurns: integer(1, 1000),
       autoExecute: z.enum(["off", "readyOnly", "aiDirected"]),
     })).shape,

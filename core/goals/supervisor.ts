@@ -5,10 +5,9 @@ import type { Run } from "../runs/run.ts";
 import type { Job, Next, Supervisor } from "../work/job.ts";
 import { isWorthRetrying } from "../work/retry.ts";
 import { indexSteps, orderSteps } from "../workflows/graph.ts";
-import { type GoalState, type GoalStatus, MODEL_ANSWERS, type PlanNode, usesModel } from "./goal.ts";
+import { DEFAULT_MAX_TURNS, type GoalState, type GoalStatus, MODEL_ANSWERS, type PlanNode, usesModel } from "./goal.ts";
 import { auditPrompt, nodePrompt, planPrompt } from "./prompts.ts";
 
-const DEFAULT_MAX_TURNS = 10;
 const SAME_BLOCKER_LIMIT = 3;
 const MAX_NODES = 200;
 const RESULT_CHARS = 2000;

@@ -34,6 +34,9 @@ export const runSchema = () =>
       /** For a part of a workflow or goal: the run that it belongs to, and its place there. */
       parentRunId: z.string(),
       stepId: z.string(),
+      /** Its step's id, or its place in a goal, such as `turn 2: execute build`. */
+      partName: z.string(),
+      awaitsApproval: z.boolean(),
       /** Equal to `id` when this run is a workflow's or a goal's. */
       workflowRunId: z.string(),
       goalRunId: z.string(),
@@ -54,6 +57,10 @@ export const runSchema = () =>
 export type RunView = z.output<ReturnType<typeof runSchema>>;
 
 const withheld = (bytes: number | undefined) => bytes ? `[redacted ${bytes} chars]` : undefined;
+
+function partNameOf({ stepId, turn, phase, nodeKey }: NonNullable<Run["part"]>): string {
+  return stepId ?? `${turn ? `turn ${turn}: ` : ""}${phase}${nodeKey ? ` ${nodeKey}` : ""}`;
+}
 
 /** Turns a stored run into its public form, which leaves the output out. */
 export function runView(run: Run): RunView {
@@ -85,6 +92,8 @@ export function runView(run: Run): RunView {
     stderrBytes: run.stderrBytes,
     parentRunId: run.parents?.at(-1),
     stepId: run.part?.stepId,
+    partName: run.part && partNameOf(run.part),
+    awaitsApproval: run.job?.target.type === "approval" || undefined,
     workflowRunId: run.workflow && run.id,
     goalRunId: run.goal && run.id,
     provider: run.billing?.provider,

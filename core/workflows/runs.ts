@@ -60,7 +60,8 @@ async function stepView(
   part: Run | undefined,
   showOutput?: boolean,
 ) {
-  const state = (run.flow?.states[sequence] ?? (isOpen(run) ? "p" : "c")) as StepState;
+  const state =
+    (run.flow?.states[sequence] ?? (isOpen(run) ? "p" : run.status === "cancelled" ? "c" : "u")) as StepState;
   // A recovery's finished steps belong to the run that it carries on.
   if (FINISHED_STATES.includes(state)) part ??= await store.workflows.lastPart(stepKey(run.flow!.lineage, step.id));
   const view = part && (showOutput ? await withOutput(store, part) : runView(part));
