@@ -46,6 +46,17 @@ const COLUMNS: Column<LoopView>[] = [
   },
 ];
 
+const RUNS_COLUMN: Column<LoopView> = {
+  title: "RUNS",
+  cell: ({ target, goal }) => `${target.type === "agent" ? target.provider : target.type}${goal ? ", to a goal" : ""}`,
+};
+
+/** Where every loop is a plain command, saying so would only take room. */
+function columnsFor(loops: LoopView[]): Column<LoopView>[] {
+  const isMixed = loops.some(({ target, goal }) => goal || target.type !== "command");
+  return isMixed ? COLUMNS.toSpliced(2, 0, RUNS_COLUMN) : COLUMNS;
+}
+
 const compare = (a = "", b = "") => Number(a > b) - Number(a < b);
 const bySchedule = (a: LoopView, b: LoopView) => compare(a.status, b.status) || compare(a.nextRunAt, b.nextRunAt);
 const newestArchivedFirst = (a: LoopView, b: LoopView) => compare(b.archivedAt, a.archivedAt);
@@ -77,7 +88,7 @@ export async function list({ input, json, connect }: Call<Input>): Promise<Answe
       }
       const total = !limit && loops.length === TABLE_ROWS ? (await app.countLoops(filter)).count : 0;
       const footer = total > TABLE_ROWS ? [`${total - TABLE_ROWS} more; show them with --limit ${total}`] : [];
-      return [...table(loops, COLUMNS), ...footer];
+      return [...table(loops, columnsFor(loops)), ...footer];
     },
   };
 }

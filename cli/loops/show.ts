@@ -1,3 +1,4 @@
+import type { LoopsApplication } from "../../core/application.ts";
 import type { LoopView } from "../../core/loops/view.ts";
 import { formatDuration } from "../../core/schedules/duration.ts";
 import type { Answer, Call, Line } from "../command.ts";
@@ -8,9 +9,12 @@ import { standingOf, timing } from "./summary.ts";
 
 const span = (ms: number | null | undefined) => ms ? formatDuration(ms) : undefined;
 
-async function details(loop: LoopView): Promise<Line[]> {
+async function details(app: LoopsApplication, loop: LoopView): Promise<Line[]> {
   const { target, schedule, latestRunStatus: last } = loop;
-  return fields({
+  const isPlain = target.type === "command" && !loop.goal;
+  const contents = isPlain ? undefined : await (await import("./contents.ts")).contentsOf(app, loop);
+  const account = target.type === "workflow" ? undefined : target.account;
+  const rows = fields({
     Name: { text: loop.name, style: "bold" },
     Id: loop.id,
     Description: loop.description,
@@ -26,6 +30,9 @@ async function details(loop: LoopView): Promise<Line[]> {
       Input: target.stdin && JSON.stringify(target.stdin),
       Environment: target.likeCron && "as under cron",
     },
+    ...contents?.rows,
+    "Only when": loop.when,
+    Account: account && `${account.profile}${account.tool ? ` (${account.tool})` : ""}`,
     Directory: target.cwd,
     Variables: Object.keys(target.env ?? {}).join(", "),
     "Env file": target.envFile,
@@ -45,12 +52,14 @@ async function details(loop: LoopView): Promise<Line[]> {
     Machine: loop.machine?.id,
     Created: moment(loop.createdAt),
   });
+  return contents?.rights.length ? [...rows, "", ...contents.rights] : rows;
 }
 
 /** `loops show` */
 export async function show({ input, connect }: Call<{ loop: string }>): Promise<Answer> {
-  const { loop } = await (await connect()).app.getLoop({ id: input.loop });
-  return { json: loop, text: () => details(loop) };
+  const { app } = await connect();
+  const { loop } = await app.getLoop({ id: input.loop });
+  return { json: loop, text: () => details(app, loop) };
 }
 
 /** `loops why` */

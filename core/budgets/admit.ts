@@ -39,7 +39,7 @@ export function reservedBy({ reservations }: Ledger, unit: Unit, loopId?: string
 }
 
 /** The skip for a payer whose budget is spent, lasting until the last spent window turns. */
-function exhaustion(payer: Payer, owner: string, now: number): Outcome | undefined {
+export function exhaustion(payer: Payer, owner: string, now: number): Outcome | undefined {
   const [spent] = (payer.budgets ?? []).filter(({ unit, limit, per }) => spentIn(payer, per, now)[unit] >= limit)
     .sort((a, b) => windowOf(b.per, now).until - windowOf(a.per, now).until);
   if (!spent) return undefined;
@@ -48,21 +48,22 @@ function exhaustion(payer: Payer, owner: string, now: number): Outcome | undefin
   return { status: "skipped", reason: "budget", error, retryAt };
 }
 
-function refusalOf(draft: LoopDraft, ledger: Ledger, target: PaidTarget): Outcome | undefined {
+/** The skip for a task that may not start now, whatever other runs do. */
+export function refusalOf(loop: Payer, ledger: Ledger, target: PaidTarget, now: number): Outcome | undefined {
   const account = target.type === "agent" ? accountKey(target) : undefined;
   const hold = account === undefined ? undefined : ledger.holds[account];
-  if (hold && hold.until > draft.now) {
+  if (hold && hold.until > now) {
     const error = `The account ${account} is at its usage limit until ${iso(hold.until)}`;
     return { status: "skipped", reason: "quota", error, retryAt: hold.until };
   }
-  if (!hasKnownCost(target) && (limitsMoney(draft.loop) || limitsMoney(ledger))) {
+  if (!hasKnownCost(target) && (limitsMoney(loop) || limitsMoney(ledger))) {
     return {
       status: "skipped",
       reason: "budget",
       error: "A money budget applies, but its provider reports no cost and it has no price",
     };
   }
-  return exhaustion(draft.loop, "loop", draft.now) ?? exhaustion(ledger, "tenant", draft.now);
+  return exhaustion(loop, "loop", now) ?? exhaustion(ledger, "tenant", now);
 }
 
 /** Lets a paid task start with a reserved cap, refuses it, or has it wait for runs that hold what it needs. */
@@ -73,7 +74,7 @@ export function admit(
 ): { billing: Billing } | { refusal: Outcome } | "wait" {
   const { loop, now } = draft;
   const ledger = draft.shared.ledgerFor(draft);
-  const refusal = refusalOf(draft, ledger, target);
+  const refusal = refusalOf(loop, ledger, target, now);
   if (refusal) return { refusal };
   const cap: Partial<Amount> = {};
   for (const unit of UNITS) {

@@ -70,7 +70,22 @@ export function tokensOf(usage: Usage | undefined): number {
   return usage ? usage.inputTokens + usage.outputTokens : 0;
 }
 
-/** A budget in words, such as `$5 a day`. */
+/** A whole number with commas. Loading Intl for this would slow a command's start. */
+export function grouped(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+/** Money to the cent, or to two digits where that would hide it. */
+export function dollars(usd: number): string {
+  return `$${usd > 0 && usd < 0.1 ? Number(usd.toPrecision(2)).toFixed(9).replace(/0{1,7}$/, "") : usd.toFixed(2)}`;
+}
+
+/** An amount in words, such as `$5.00` or `2,000 tokens`. */
+export function describeAmount(unit: Unit, amount: number): string {
+  return unit === "usd" ? dollars(amount) : `${grouped(amount)} tokens`;
+}
+
+/** A budget in words, such as `$5.00 a day`. */
 export function describeBudget({ unit, limit, per }: Budget): string {
-  return `${unit === "usd" ? `$${limit}` : `${limit} tokens`} a ${per}`;
+  return `${describeAmount(unit, limit)} a ${per}`;
 }

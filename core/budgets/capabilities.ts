@@ -11,7 +11,7 @@ import { nextVersion, put } from "../records.ts";
 import { DAY_MS } from "../schedules/duration.ts";
 import { limitsMoney, reservedBy } from "./admit.ts";
 import { budgetsSchema, exact, PERIODS, runCapSchema, spentIn, UNITS, windowOf } from "./budget.ts";
-import { emptyLedger, type Ledger, LEDGER_ID } from "./ledger.ts";
+import { type Ledger, readLedger } from "./ledger.ts";
 
 const standingSchema = () =>
   z.object({
@@ -29,7 +29,10 @@ const standingSchema = () =>
     holds: z.array(z.object({ account: z.string(), until: z.string() })),
   });
 
-function standingOf(ledger: Ledger, now: number, loop?: Loop): z.output<ReturnType<typeof standingSchema>> {
+/** A payer's budgets with what is left of them, and the tenant's holds. */
+export type Standing = z.output<ReturnType<typeof standingSchema>>;
+
+function standingOf(ledger: Ledger, now: number, loop?: Loop): Standing {
   const payer = loop ?? ledger;
   const budgets = (payer.budgets ?? []).map((budget) => {
     const spent = spentIn(payer, budget.per, now)[budget.unit];
@@ -47,10 +50,6 @@ function standingOf(ledger: Ledger, now: number, loop?: Loop): z.output<ReturnTy
     until: iso(until),
   }));
   return compact({ budgets, runCap: payer.runCap, holds });
-}
-
-async function readLedger(store: Store): Promise<Ledger> {
-  return (await store.get("ledgers", [LEDGER_ID]))[0] ?? emptyLedger();
 }
 
 function changeLedger(context: Context, change: (ledger: Ledger, store: Store) => void | Promise<void>) {

@@ -70,9 +70,10 @@ export function noteLimit(draft: LoopDraft, { billing }: Run, { failure }: Agent
   // Runs that were under way together hit one limit, not several.
   const times = (earlier?.times ?? 0) + (earlier && earlier.until > now ? 0 : 1);
   const { resetsAt = 0 } = failure;
+  // A guess must not cut short a reset that the provider named to another run.
   const until = resetsAt > now
     ? Math.min(resetsAt, now + LONGEST_HOLD_MS)
-    : now + Math.min(FIRST_HOLD_MS * 2 ** (times - 1), LONGEST_BACKOFF_MS);
+    : Math.max(now + Math.min(FIRST_HOLD_MS * 2 ** (times - 1), LONGEST_BACKOFF_MS), earlier?.until ?? 0);
   holds[account] = { until, times };
   return until;
 }

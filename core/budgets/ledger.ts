@@ -1,4 +1,5 @@
 import type { Usage } from "../agents/outcome.ts";
+import type { Store } from "../ports.ts";
 import type { Versioned } from "../records.ts";
 import type { Amount, Payer } from "./budget.ts";
 
@@ -16,6 +17,11 @@ export interface Ledger extends Versioned, Payer {
 /** The ledger of a tenant that has none yet. */
 export function emptyLedger(): Ledger {
   return { id: LEDGER_ID, version: 0, reservations: {}, holds: {} };
+}
+
+/** The tenant's ledger. */
+export async function readLedger(store: Store): Promise<Ledger> {
+  return (await store.get("ledgers", [LEDGER_ID]))[0] ?? emptyLedger();
 }
 
 /** The terms that a paid run started under, which an edit of its loop does not change. */
