@@ -1,5 +1,6 @@
 export { applyAccount } from "./account.ts";
-export { executeAgent } from "./execute.ts";
+export { executeAgent, runInWorktree } from "./execute.ts";
 export { preflightAgent } from "./preflight.ts";
+export { readPrompt } from "./prompt.ts";
 export { createRenderer } from "./render.ts";
 export { listKeptWorktrees } from "./worktree.ts";

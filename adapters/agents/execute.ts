@@ -1,7 +1,7 @@
 import type { AgentOutcome, Cap, Usage } from "../../core/agents/outcome.ts";
 import { priced } from "../../core/agents/price.ts";
 import { rightsOf, usesWorktree } from "../../core/agents/rights.ts";
-import { checkAgent, providerFacts, sessionContract } from "../../core/agents/target.ts";
+import { type AgentSettings, checkAgent, providerFacts, sessionContract } from "../../core/agents/target.ts";
 import { messageOf, quote } from "../../core/errors.ts";
 import { compact } from "../../core/fields.ts";
 import { scrubText, secretValues } from "../../core/output/scrub.ts";
@@ -32,6 +32,7 @@ export interface AgentCommand {
 
 /** One run of an agent. `env` already has its account applied. */
 export interface AgentJob extends WorktreeRequest {
+  settings: AgentSettings;
   promptSuffix?: string;
   cap?: Cap;
   /** Starts the process, and applies the time limits, cancellation and capture. */
@@ -74,7 +75,21 @@ export async function executeAgent(job: AgentJob): Promise<AgentResult> {
   return { process: seen.process, agent: compact({ ...outcomeOf(job, seen, warnings), worktree: left }) };
 }
 
-async function worktreeFor(job: AgentJob, warnings: string[]): Promise<Worktree | undefined> {
+/** Runs a goal's check in the worktree that its agent works in. */
+export async function runInWorktree(
+  request: WorktreeRequest,
+  argv: string[],
+  run: AgentJob["run"],
+): Promise<ProcessOutcome> {
+  const worktree = await worktreeFor(request, []);
+  if (!worktree) return await run({ argv, env: request.env });
+  const { cwd } = worktree;
+  const outcome = await run({ argv, cwd, env: { ...withoutRepository(request.env), PWD: cwd } });
+  await tidy(worktree, []);
+  return outcome;
+}
+
+async function worktreeFor(job: WorktreeRequest, warnings: string[]): Promise<Worktree | undefined> {
   try {
     return usesWorktree(job.settings) ? await openWorktree(job) : undefined;
   } catch (error) {
@@ -170,7 +185,9 @@ function outcomeOf(job: AgentJob, { process, transcript, stderr, stop }: Observa
     scrubText(text.replaceAll("\0", ""), secrets).slice(0, maxLength).toWellFormed();
   // deno-lint-ignore no-control-regex
   const said = clean(stderr.replace(/\x1b\[[\d;]*m/g, ""), Infinity).slice(-STDERR_SHOWN_LENGTH);
-  const started = process.ending !== "not_started";
+  // A cancel that came while the worktree was being made finds no process, and so has no exit status.
+  const forestalled = process.ending === "aborted" && process.exitCode === undefined && !process.signal;
+  const started = process.ending !== "not_started" && !forestalled;
   const fault = started ? stop ?? faultOf(transcript, process, said) : undefined;
   const kind = fault && (classOf(fault) ?? "api_error");
   const resetsAt = kind === "usage_limit"

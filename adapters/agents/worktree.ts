@@ -11,11 +11,12 @@ const REPOSITORY_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT
 const NO_SCRIPTS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
 
 type Variables = Record<string, string>;
+type Placement = Pick<AgentSettings, "cwd" | "worktree">;
 type Git = (...args: string[]) => Promise<string>;
 
 /** The run that a worktree is for. */
 export interface WorktreeRequest {
-  settings: AgentSettings;
+  settings: Placement;
   runId: string;
   loopName: string;
   env: Variables;
@@ -33,7 +34,7 @@ export interface Worktree {
 }
 
 /** The directory that the user named, as opposed to its counterpart in a worktree. */
-export function sourceDirectory(settings: AgentSettings): string {
+export function sourceDirectory(settings: Placement): string {
   return (usesWorktree(settings) ? settings.worktree?.originalCwd : undefined) ?? settings.cwd ?? Deno.cwd();
 }
 
@@ -48,13 +49,13 @@ function gitIn(directory: string, env: Variables): Git {
       .replace(/\n$/, "");
 }
 
-function refusal(settings: AgentSettings, error: unknown): LoopsError {
+function refusal(settings: Placement, error: unknown): LoopsError {
   const message = `Cannot make a worktree of ${quote(sourceDirectory(settings))}: ${messageOf(error)}`;
   return new LoopsError("PREFLIGHT_FAILED", message);
 }
 
 /** The commit that a run's branch would start from. */
-export async function baseCommit(settings: AgentSettings, env: Variables): Promise<string> {
+export async function baseCommit(settings: Placement, env: Variables): Promise<string> {
   const git = gitIn(sourceDirectory(settings), env);
   const base = settings.worktree?.base ?? "HEAD";
   try {

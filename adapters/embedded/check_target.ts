@@ -11,7 +11,7 @@ export function statOf(path: string): Deno.FileInfo | undefined {
   }
 }
 
-/** Refuses a target whose directory or environment file is not there; with `program`, also one that could not start. */
+/** Refuses a target whose directory, environment file or prompt file is not there; with `program`, also one that could not start. */
 export async function checkTarget(
   target: Target,
   program: boolean,
@@ -27,13 +27,14 @@ export async function checkTarget(
     );
   }
   const own = await ownVariables(target);
+  const agents = () => import("../agents/agents.bundle.ts");
+  if (target.type === "agent" && target.promptFile) await (await agents()).readPrompt(target, cwd ?? Deno.cwd());
   if (target.type === "workflow" || !program) return;
   const { JobEnvironment } = await import("../worker/environment.ts");
   let env = { ...workerVariables, PATH: new JobEnvironment(workerVariables, {}, "").pathFor(target), ...own } as Record<
     string,
     string
   >;
-  const agents = () => import("../agents/agents.bundle.ts");
   if (target.account) {
     env = await (await agents()).applyAccount(
       env,

@@ -47,11 +47,18 @@ function processRunner({ target, runId }: Task, hooks: Execution): (command: Age
 }
 
 async function runTarget(task: Task, env: Record<string, string>, hooks: Execution): Promise<Ending> {
-  const { target, runId, loopName, promptSuffix, cap } = task;
+  const { target, workspace, loopName, promptSuffix, cap } = task;
+  const { runId } = workspace ?? task;
+  const { stateDir } = hooks.environment;
   const run = processRunner(task, hooks);
   if (task.when) {
     const condition = await run({ argv: shellArgv(task.when), env });
     if (condition.ending !== "exited" || condition.exitCode !== 0) return { ...condition, inCondition: true };
+  }
+  if (target.type === "command" && workspace) {
+    const { runInWorktree } = await import("../agents/agents.bundle.ts");
+    const settings = { cwd: target.cwd, worktree: workspace.worktree };
+    return await runInWorktree({ settings, runId, loopName, env, stateDir }, argvOf(target), run);
   }
   if (target.type === "command") {
     const stdin = target.stdin === undefined ? undefined : new TextEncoder().encode(target.stdin);
@@ -63,7 +70,6 @@ async function runTarget(task: Task, env: Record<string, string>, hooks: Executi
   }
   const { executeAgent, preflightAgent } = await import("../agents/agents.bundle.ts");
   if (target.preflight?.beforeRun) await preflightAgent(target, env);
-  const { stateDir } = hooks.environment;
   const { process, agent } = await executeAgent({
     settings: target,
     promptSuffix,

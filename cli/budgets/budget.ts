@@ -11,11 +11,14 @@ const TAKING_TURNS = "Each run reserves all that is left, so runs take turns. Wi
 
 function linesOf({ budgets, runCap, holds }: Standing): Line[] {
   const rows = table(budgets, [
-    { title: "BUDGET", cell: describeBudget },
+    { title: "BUDGET", cell: (budget) => describeBudget(budget) },
     { title: "SPENT", cell: ({ unit, spent }) => describeAmount(unit, spent) },
     {
       title: "LEFT",
-      cell: ({ unit, remaining }) => ({ text: describeAmount(unit, remaining), style: remaining > 0 ? "green" : "red" }),
+      cell: ({ unit, remaining }) => ({
+        text: describeAmount(unit, remaining),
+        style: remaining > 0 ? "green" : "red",
+      }),
     },
     { title: "RESERVED", cell: ({ unit, reserved }) => describeAmount(unit, reserved) },
     { title: "RESETS", cell: ({ resetsAt }) => moment(resetsAt) },
@@ -47,7 +50,9 @@ export async function set(
   const { app } = await connect();
   const before = await app.getBudget({});
   const after = await app.setBudget({ budgets: budgets === null ? [] : budgets, runCap });
-  const dropped = before.budgets.filter((old) => !after.budgets.some(({ unit, per }) => unit === old.unit && per === old.per));
+  const dropped = before.budgets.filter((old) =>
+    !after.budgets.some(({ unit, per }) => unit === old.unit && per === old.per)
+  );
   return answer(
     after,
     ...dropped.map((budget) => `The budget of ${describeBudget(budget)} no longer applies.`),

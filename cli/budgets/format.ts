@@ -9,6 +9,8 @@ export function describeCap(cap: Partial<Amount> = {}): string {
 /** What a run used, such as `1,200 tokens, $0.04`. An estimate starts with `~`. */
 export function describeUsage({ usage, usageEstimated }: { usage?: Usage; usageEstimated?: boolean }): string {
   const amounts = { tokens: tokensOf(usage), usd: usage?.costUsd };
-  const known = (["tokens", "usd"] as const).flatMap((unit) => amounts[unit] ? [describeAmount(unit, amounts[unit])] : []);
+  const known = (["tokens", "usd"] as const).flatMap((unit) =>
+    amounts[unit] ? [describeAmount(unit, amounts[unit])] : []
+  );
   return known.map((amount) => usageEstimated ? `~${amount}` : amount).join(", ");
 }

@@ -36,10 +36,13 @@ export function attend(
 }
 
 /** The answer for an attended run. Its stdout is the job's alone, so the outcome goes to stderr. */
-export function outcomeAnswer({ id, status, durationMs, error }: RunView, json: unknown): Answer {
+export function outcomeAnswer(run: RunView, json: unknown): Answer {
+  const { id, status, durationMs, error, warnings = [], worktree } = run;
   const took = durationMs === undefined ? "" : ` after ${roughDuration(durationMs)}`;
   const text = () => {
     report(`Run ${shortId(id)} ${status}${took}${error ? `: ${error}` : ""}`);
+    warnings.forEach(warn);
+    if (worktree?.kept) report(`Its work is in ${worktree.path}, on the branch ${worktree.branch}`);
     return [];
   };
   return { json, text, exitStatus: status === "succeeded" ? 0 : 1 };

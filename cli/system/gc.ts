@@ -1,11 +1,25 @@
-import type { Answer, Call } from "../command.ts";
+import type { KeptWorktree } from "../../adapters/agents/worktree.ts";
+import type { Answer, Call, Line } from "../command.ts";
 import { counted } from "../terminal/format.ts";
+import { table } from "../terminal/layout.ts";
 import { atMostOne, option, wholeNumber } from "../values.ts";
 
 const DEFAULT_MAX_AGE_DAYS = 30;
 const DEFAULT_KEEP_PER_LOOP = 20;
 
 type Input = { maxAgeDays?: string; keepPerLoop?: string; dryRun?: boolean; apply?: boolean };
+
+function worktreeLines(worktrees: KeptWorktree[] = []): Line[] {
+  return worktrees.length === 0 ? [] : [
+    "",
+    'These worktrees hold an agent\'s work or are in use. Loops never deletes them: use "git worktree remove".',
+    ...table(worktrees, [
+      { title: "PATH", cell: ({ path }) => path },
+      { title: "BRANCH", cell: ({ branch }) => branch ?? "-" },
+      { title: "REPOSITORY", cell: ({ repository }) => repository ?? "-" },
+    ]),
+  ];
+}
 
 /** `loops gc` */
 export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
@@ -15,10 +29,13 @@ export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
   const { app, embedded } = await connect();
   const { history } = await app.pruneHistory({ maxAgeDays, keepPerLoop, dryRun });
   if (!dryRun) embedded?.checkpoint();
+  const worktrees = embedded &&
+    await (await import("../../adapters/agents/agents.bundle.ts")).listKeptWorktrees(embedded.dataDir);
   const runs = `${counted(history.loopRuns, "run")} older than ${counted(maxAgeDays, "day")}, ` +
     `keeping the newest ${keepPerLoop} of each loop`;
   return {
-    json: { dryRun, dataDir: embedded?.dataDir, history, walCheckpoint: embedded && { ran: !dryRun } },
-    text: () => [dryRun ? `Would delete ${runs}. Add --apply to do it.` : `Deleted ${runs}.`],
+    json: { dryRun, dataDir: embedded?.dataDir, history, worktrees, walCheckpoint: embedded && { ran: !dryRun } },
+    text:
+      () => [dryRun ? `Would delete ${runs}. Add --apply to do it.` : `Deleted ${runs}.`, ...worktreeLines(worktrees)],
   };
 }

@@ -49,7 +49,7 @@ export function safetyReasonOf({ safetyReason, allowlist }: AgentSettings): stri
 }
 
 /** Whether each run asks for a git worktree. */
-export function usesWorktree({ worktree }: AgentSettings): boolean {
+export function usesWorktree({ worktree }: Pick<AgentSettings, "worktree">): boolean {
   return worktree?.mode === "auto" || worktree?.mode === "required";
 }
 

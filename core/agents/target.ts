@@ -40,6 +40,11 @@ const worktreeSchema = () =>
     }).shape,
   });
 
+/** A worktree that several processes use in turn. It is named after the run that they are parts of. */
+export const workspaceSchema = () => z.object({ runId: z.string(), worktree: worktreeSchema() });
+
+export type Workspace = z.output<ReturnType<typeof workspaceSchema>>;
+
 /** The fields that only an agent's target has. */
 export const agentFields = () => ({
   provider: z.enum(PROVIDERS),

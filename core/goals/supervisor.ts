@@ -1,3 +1,4 @@
+import { usesWorktree } from "../agents/rights.ts";
 import { tokensOf } from "../budgets/budget.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import { placeOf, type Target } from "../loops/target.ts";
@@ -44,7 +45,11 @@ function start(run: Run, phase: Phase, job: Job, node?: PlanNode): Next {
     turn: goal.turn,
     nodeKey: node?.key,
   };
-  return { start: [{ part, job: { ...job, goal: null, variables } }] };
+  // Each try builds on the last, and the check must see their work.
+  const { target } = run.job!;
+  const worktree = target.type === "agent" && usesWorktree(target) ? target.worktree : undefined;
+  const workspace = worktree && { runId: run.id, worktree };
+  return { start: [{ part, job: { ...job, goal: null, variables, workspace } }] };
 }
 
 function askModel(run: Run, phase: "plan" | "validate"): Next {
@@ -139,6 +144,7 @@ function afterPlan(run: Run, part: Run): Next {
 function afterNode(run: Run, part: Run): Next {
   const goal = run.goal!;
   const node = goal.nodes.find(({ key }) => key === part.part!.nodeKey)!;
+  if (part.agent?.worktree) run.agent = { worktree: part.agent.worktree };
   node.tokensUsed += tokensOf(part.usage);
   node.timeUsedMs += part.durationMs ?? 0;
   node.result = (part.agent?.finalText ?? part.tail ?? `It ${part.status}`).slice(-RESULT_CHARS).toWellFormed();

@@ -46,7 +46,7 @@ function standing(loop: Loop, now: number): string {
 }
 
 function past(run: Run, now: number): string {
-  const cause = run.error ? `: ${run.error}` : "";
+  const cause = run.error ? `: ${run.error.replace(/\.$/, "")}` : "";
   const when = relativeTime(run.finishedAt!, now);
   if (run.status === "skipped") {
     return `${plural(run.stretch?.slots ?? 1, "slot")} skipped ${when} (${run.reason})${cause}.`;
@@ -56,6 +56,13 @@ function past(run: Run, now: number): string {
 }
 
 function waiting(loop: Loop, run: Run, now: number): string {
+  if (run.status === "running" && run.goal) {
+    return `Run ${run.id} started ${relativeTime(run.startedAt!, now)} and is at turn ${run.goal.turn} of its goal.`;
+  }
+  if (run.status === "running" && run.flow) {
+    return `Run ${run.id} started ${relativeTime(run.startedAt!, now)} and has not ended. ` +
+      `See its steps with "loops workflows inspect ${run.id}".`;
+  }
   if (run.status === "running") {
     return `Run ${run.id} started ${relativeTime(run.startedAt!, now)} on ${run.claimedBy} and has not ended.`;
   }
@@ -63,6 +70,7 @@ function waiting(loop: Loop, run: Run, now: number): string {
   if (run.waits) {
     return `${subject} waits for ${run.waits === "held" ? "the loop to be resumed" : "an earlier run to end"}.`;
   }
+  if (run.delayedBy) return `${subject} waits for other runs to give back the budget that they have reserved.`;
   if (run.readyAt! > now) return `${subject} starts ${moment(run.readyAt!, now)}.`;
   const labels = loop.runsOn?.length ? ` with the labels ${loop.runsOn.join(", ")}` : "";
   return `${subject} waits for a free worker${labels}${loop.machine ? ` on ${loop.machine.id}` : ""}.`;
@@ -77,6 +85,7 @@ async function obstacles({ host, store }: Context, loop: Loop, now: number): Pro
     );
   }
   if (loop.status !== "active" && loop.open.ready === 0) return lines;
+  if (loop.paid) lines.push(...await (await import("../budgets/explain.ts")).spendingObstacles(store, loop, now));
   if (!host && !await hasRunnerOnline(store, loop, now)) {
     lines.push('No runner that may take it is online, so nothing will start it. See "loops runners".');
   } else if (host?.hasDaemon() === false) {
@@ -115,6 +124,7 @@ export const explainLoop = capability({
     const reasons = [
       ...recent.length === 0 ? ["It has not run yet."] : [],
       ...ended.filter((run) => run === lastRun || run === lastSkip).map((run) => past(run, now)),
+      ...lastRun?.agent?.warnings?.map((warning) => `Its last run had a warning: ${warning}`) ?? [],
       ...[running, queued].flatMap((run) => run ? [waiting(loop, run, now)] : []),
       standing(loop, now),
       ...await obstacles(context, loop, now),

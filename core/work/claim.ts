@@ -30,7 +30,7 @@ function refusal({ loop, now }: LoopDraft, run: Run): Outcome | undefined {
   if (run.trigger === "manual" || run.parents) return undefined;
   if ((loop.expiresAt ?? Infinity) <= now) return { status: "cancelled", error: "Not started before the loop expired" };
   if (loop.catchUp === "none" && run.attempt === 1 && now - startOf(loop, run.scheduledFor) > LATE_MS) {
-    return { status: "skipped", reason: "missed", error: "Over a minute late, and catch-up is none" };
+    return { status: "skipped", reason: run.delayedBy ?? "missed", error: "Over a minute late, and catch-up is none" };
   }
   if (!run.delayedBy && !passBreaker(loop, now)) {
     const error = `The circuit breaker is open after ${loop.failuresInRow} failures in a row; ` +

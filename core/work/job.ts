@@ -1,3 +1,4 @@
+import type { Workspace } from "../agents/target.ts";
 import type { GoalSpec, ModelTarget } from "../goals/goal.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import type { Loop } from "../loops/loop.ts";
@@ -26,6 +27,8 @@ export interface Job {
   blockedExitCodes?: number[];
   /** The end of its output comes back with its result. */
   keepsTail?: boolean;
+  /** The worktree that it shares with the other parts of its goal. */
+  workspace?: Workspace;
   /** When the time of an enclosing workflow is up. */
   deadlineAt?: number;
 }

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { agentOutcomeSchema, capSchema, usageSchema } from "../agents/outcome.ts";
+import { workspaceSchema } from "../agents/target.ts";
 import { duration, integer, list, text } from "../fields.ts";
 import { modelTargetSchema } from "../goals/goal.ts";
 import { agentSchema, commandSchema, LANES } from "../loops/target.ts";
@@ -90,6 +91,7 @@ export const taskSchema = () =>
       variables: z.record(z.string(), z.string()),
       cap: capSchema(),
       keepsTail: z.boolean(),
+      workspace: workspaceSchema(),
       /** It gets a `$LOOPS_OUTPUT` file. */
       hasOutputs: z.boolean(),
       /** Why it cannot start. The worker only reports that. */

@@ -36,6 +36,8 @@ function exitVerdict(run: Run, { inCondition, exitCode = -1, signal, error }: Re
 function verdict(run: Run, result: Result): Outcome {
   const { ending, agent, error } = result;
   if (ending === "timed_out" || ending === "idle") {
+    // Some CLIs wait out a usage limit until they are stopped.
+    if (agent?.failure?.class === "usage_limit") return agentVerdict(agent);
     return { status: "timed_out", error: error ?? "It ran past its time limit" };
   }
   if (ending === "not_started") return { status: "failed", error: error ?? "It could not start" };

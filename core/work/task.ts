@@ -63,6 +63,7 @@ export async function taskOf({ store, clock }: Context, loop: Loop, run: Run): P
     promptSuffix,
     variables,
     keepsTail,
+    workspace: job.workspace,
     cap: run.billing?.cap,
     hasOutputs: variables?.LOOPS_WORKFLOW_STEP_ID === undefined ? undefined : true,
   });
