@@ -1999,6 +1999,7 @@ export interface components {
       };
       cap?: components["schemas"]["Cap"];
       keepsTail?: boolean;
+      workspace?: components["schemas"]["Workspace"];
       hasOutputs?: boolean;
       fault?: string;
     };
@@ -2161,6 +2162,10 @@ export interface components {
       usage?: components["schemas"]["Usage"];
       createdAt: string;
       updatedAt: string;
+    };
+    Workspace: {
+      runId: string;
+      worktree: components["schemas"]["Worktree"];
     };
     Worktree: {
       /** @enum {string} */
