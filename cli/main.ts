@@ -1,3 +1,4 @@
+import { forwardLegacyCall } from "../adapters/legacy/bins.ts";
 import { resolveRoleWithLegacyMode } from "../adapters/legacy/mode.ts";
 import { toLoopsError } from "../core/errors.ts";
 import { compact } from "../core/fields.ts";
@@ -7,7 +8,8 @@ import type { Answer } from "./command.ts";
 import { connect, type Connection } from "./connect.ts";
 import { parseCommandLine, type Request, wantsJson } from "./parse.ts";
 import { absolutePath } from "./paths.ts";
-import { printJson, printLines, report } from "./terminal/write.ts";
+import { invocation } from "./self.ts";
+import { printJson, printLines, report, warn } from "./terminal/write.ts";
 import { atMostOne } from "./values.ts";
 import { VERSION } from "./version.ts";
 
@@ -73,4 +75,7 @@ async function main(args: string[]): Promise<number> {
   }
 }
 
-Deno.exit(await main(Deno.args));
+const called = invocation();
+const { args, deprecation } = forwardLegacyCall(called.name, called.args);
+if (deprecation) warn(deprecation);
+Deno.exit(await main(args));

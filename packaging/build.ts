@@ -1,23 +1,9 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
+import { bundle, linkBundles, SEPARATE } from "./bundle.ts";
 import { compileQuickCommandsEagerly } from "./eager.ts";
-import { ROOT, runDeno, sourceFiles } from "./sources.ts";
-
-/**
- * A module `NAME.bundle.ts`, reached only through `import()`, becomes `NAME.js` with its own copy of all that it
- * uses. Heavy code goes there, because quick commands pay for every byte of `cli.js`, and more for split chunks.
- */
-const SEPARATE = ".bundle.ts";
-
-async function bundle(entry: string, output: string): Promise<void> {
-  const others = sourceFiles().filter((file) => file.endsWith(SEPARATE) && file !== entry);
-  const external = others.map((file) => `--external=*/${basename(file)}`);
-  if (!await runDeno(["bundle", "-q", "--minify", ...external, "--output", output, entry])) {
-    throw new Error(`Cannot bundle ${entry}`);
-  }
-  const code = await Deno.readTextFile(output);
-  await Deno.writeTextFile(output, code.replace(/import\("[^"]*\/([\w-]+)\.bundle\.ts"\)/g, 'import("./$1.js")'));
-}
+import { ROOT, sourceFiles } from "./sources.ts";
+import { fillScript } from "./template.ts";
 
 /** A link costs nothing and outlives the cache that Deno came from, but cannot cross file systems. */
 async function placeRuntime(path: string): Promise<void> {
@@ -36,11 +22,14 @@ async function build(outDir: string): Promise<void> {
   await Deno.mkdir(`${outDir}/bin`, { recursive: true });
   const staging = await Deno.realPath(await Deno.makeTempDir({ dir: outDir, prefix: ".build-" }));
   try {
-    for (const [name, entry] of entries) await bundle(entry, `${staging}/${name}`);
+    for (const [name, entry] of entries) {
+      await bundle([entry], ["--output", `${staging}/${name}`]);
+      await linkBundles(`${staging}/${name}`, ".");
+    }
     await compileQuickCommandsEagerly(`${staging}/cli.js`, staging);
     await placeRuntime(`${staging}/deno`);
     await Deno.mkdir(`${staging}/bin`);
-    await Deno.writeFile(`${staging}/bin/loops`, await Deno.readFile(`${ROOT}packaging/launcher.sh`), { mode: 0o755 });
+    await Deno.writeTextFile(`${staging}/bin/loops`, fillScript("launcher.sh"), { mode: 0o755 });
     for (const file of ["deno", ...entries.keys(), "bin/loops"]) {
       await Deno.rename(`${staging}/${file}`, `${outDir}/${file}`);
     }

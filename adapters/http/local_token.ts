@@ -15,17 +15,19 @@ export function ensureToken(path: string): void {
   }
 }
 
+/** Refuses a token that is easy to guess, or that no header can carry. */
+export function checkTokenStrength(token: string): string {
+  if (/^[!-~]{16,}$/.test(token)) return token;
+  throw misconfigured("A token must hold 16 or more printable ASCII characters, with no spaces");
+}
+
 /** The token in a file. Whoever has it can run commands as this user, so a weak or exposed one is refused. */
 export function readToken(path: string): string {
   try {
     const { mode, isFile, size } = Deno.statSync(path);
     if (!isFile || size > MAX_FILE_BYTES) throw new Error(`it must be a file of at most ${MAX_FILE_BYTES} bytes`);
     if (mode! & 0o077) throw new Error("other users have access to it; use chmod 600");
-    const token = Deno.readTextFileSync(path).trim();
-    if (!/^[!-~]{16,}$/.test(token)) {
-      throw new Error("it must hold 16 or more printable ASCII characters, with no spaces");
-    }
-    return token;
+    return checkTokenStrength(Deno.readTextFileSync(path).trim());
   } catch (error) {
     throw misconfigured(`Cannot use the token in ${quote(path)}: ${messageOf(error)}`);
   }

@@ -4,6 +4,11 @@ import type { WorkflowDefinition } from "../../core/workflows/workflow.ts";
 /** The variable that turns on the tools that change or run something. */
 export const MUTATIONS_VARIABLE = "LOOPS_MCP_ALLOW_MUTATIONS";
 
+/** Whether an environment turns that variable on. */
+export function allowsMutations(env: Record<string, string>): boolean {
+  return /^(1|true|yes|on)$/i.test(env[MUTATIONS_VARIABLE]?.trim() ?? "");
+}
+
 /** The error for what needs mutations to be allowed. */
 export function notAllowed(action: string): LoopsError {
   return new LoopsError("MCP_REFUSED", `Cannot ${action}: start the MCP server with ${MUTATIONS_VARIABLE}=1`);

@@ -1,5 +1,5 @@
 import type { Server } from "@modelcontextprotocol/sdk/server";
-import { MUTATIONS_VARIABLE } from "../../adapters/mcp/refusals.ts";
+import { allowsMutations } from "../../adapters/mcp/refusals.ts";
 import { createMcpServer } from "../../adapters/mcp/server.ts";
 import { applicationFrom } from "../../core/application.ts";
 import type { Call } from "../command.ts";
@@ -10,7 +10,7 @@ export function mcpServerFor({ plan, env, connect }: Call): Server {
   const app = applicationFrom(async (name, input, options) => (await connect()).app[name](input as never, options));
   return createMcpServer(app, {
     version: VERSION,
-    allowMutations: /^(1|true|yes|on)$/i.test(env[MUTATIONS_VARIABLE]?.trim() ?? ""),
+    allowMutations: allowsMutations(env),
     local: plan.kind !== "embedded_client" ? undefined : {
       dataDir: plan.dataDir,
       open: async () => (await connect()).embedded!,

@@ -1,6 +1,7 @@
 import { quote } from "../../core/errors.ts";
 import { misconfigured } from "../../core/roles/settings.ts";
 import { absolutePath } from "../paths.ts";
+import { launchedFile } from "../self.ts";
 
 function realPath(path: string): string | undefined {
   try {
@@ -15,7 +16,7 @@ function realPath(path: string): string | undefined {
  * the file itself in a directory named for its version.
  */
 export function installedPath(env: Record<string, string>): string {
-  const launched = Deno.build.standalone ? Deno.execPath() : env.LOOPS_LAUNCHER;
+  const launched = launchedFile();
   const file = launched && realPath(absolutePath(launched));
   if (!file) throw misconfigured("Cannot tell where loops is installed: give --exe");
   const links = (env.PATH ?? "").split(":").filter((dir) => dir.startsWith("/")).map((dir) => `${dir}/loops`);

@@ -11,6 +11,8 @@ const DENO_DIR = fileURLToPath(new URL("../../.cache/deno", import.meta.url));
 export interface CliOptions {
   env?: Record<string, string | undefined>;
   cwd?: string;
+  /** The executable under another name. */
+  program?: string;
   stdin?: string | Uint8Array;
 }
 
@@ -25,10 +27,10 @@ export class Cli {
   #startedDaemon = false;
 
   /** Starts `loops ARGS` with piped output, which the caller must read or cancel. */
-  spawn(args: string[], { env, cwd = this.dir, stdin }: CliOptions = {}): Deno.ChildProcess {
+  spawn(args: string[], { env, cwd = this.dir, stdin, program = LOOPS_BIN }: CliOptions = {}): Deno.ChildProcess {
     this.#startedDaemon ||= args.includes("daemon") && args.includes("start");
     const variables = Object.entries({ ...this.env, ...env }).filter(([, value]) => value !== undefined);
-    const child = new Deno.Command(LOOPS_BIN, {
+    const child = new Deno.Command(program, {
       args,
       cwd,
       clearEnv: true,

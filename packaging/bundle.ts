@@ -1,0 +1,35 @@
+import { basename } from "node:path";
+import { ROOT, runDeno, sourceFiles } from "./sources.ts";
+
+/**
+ * A module `NAME.bundle.ts`, reached only through `import()`, becomes `NAME.js` with its own copy of all that it
+ * uses. Heavy code goes there, because quick commands pay for every byte of `cli.js`, and more for split chunks.
+ */
+export const SEPARATE = ".bundle.ts";
+
+/** Where `deno task build` writes. */
+export const DIST = `${ROOT}dist`;
+
+/** The file names of the bundles that `deno task build` writes. */
+export function bundleNames(): string[] {
+  const separate = sourceFiles().filter((file) => file.endsWith(SEPARATE));
+  return ["cli.js", ...separate.map((file) => `${basename(file, SEPARATE)}.js`).sort()];
+}
+
+/** Bundles the entries, leaving out the modules that are bundles of their own. */
+export async function bundle(entries: string[], flags: string[]): Promise<void> {
+  const others = sourceFiles().filter((file) => file.endsWith(SEPARATE) && !entries.includes(file));
+  const external = others.map((file) => `--external=*/${basename(file)}`);
+  if (!await runDeno(["bundle", "-q", "--minify", ...external, ...flags, ...entries])) {
+    throw new Error(`Cannot bundle ${entries.join(", ")}`);
+  }
+}
+
+/** Points a bundle's imports of other bundles at `directory`, which is relative to it. */
+export async function linkBundles(path: string, directory: string): Promise<void> {
+  const code = await Deno.readTextFile(path);
+  await Deno.writeTextFile(
+    path,
+    code.replace(/import\("[^"]*\/([\w-]+)\.bundle\.ts"\)/g, `import("${directory}/$1.js")`),
+  );
+}
