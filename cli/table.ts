@@ -1,5 +1,6 @@
 import { ADMIN_COMMANDS } from "./admin/commands.ts";
 import { API_COMMANDS } from "./api/commands.ts";
+import { BACKUP_COMMANDS } from "./backup/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
 import { COMPLETION_COMMANDS } from "./completions/commands.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
@@ -29,6 +30,7 @@ export const GROUPS: readonly CommandGroup[] = [
   ADMIN_COMMANDS,
   SERVICE_COMMANDS,
   SYSTEM_COMMANDS,
+  BACKUP_COMMANDS,
   COMPLETION_COMMANDS,
 ];
 

@@ -54,7 +54,8 @@ async function checkFiles(loops: LoopView[]): Promise<Check[]> {
 async function checkStore(embedded: Embedded): Promise<Check[]> {
   const problems = await embedded.checkIntegrity();
   if (problems.length > 0) {
-    return [{ id: "store", status: "fail", message: "The store is damaged", detail: problems.join("; ") }];
+    const message = 'The store is damaged; "loops backup restore" brings back a backup';
+    return [{ id: "store", status: "fail", message, detail: problems.join("; ") }];
   }
   const loops = await allLoops(embedded.app, { status: "active" });
   return [

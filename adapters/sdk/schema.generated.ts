@@ -2245,7 +2245,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "workflow_not_found" | "workflow_run_not_found" | "workflow_step_not_found" | "goal_not_found" | "tenant_not_found" | "key_not_found";
+          error: "store_not_found" | "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "workflow_not_found" | "workflow_run_not_found" | "workflow_step_not_found" | "goal_not_found" | "tenant_not_found" | "key_not_found";
           message: string;
           requestId: string;
         };
@@ -2261,7 +2261,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
+          error: "store_in_use" | "backup_exists" | "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
           message: string;
           requestId: string;
         };

@@ -20,7 +20,8 @@ export async function rename({ input, connect }: Call<{ loop: string; name: stri
   const { loop: { id, name: oldName } } = await app.getLoop({ id: input.loop });
   const { loop } = await app.renameLoop({ id, name: input.name });
   return {
-    json: { changed: loop.name !== oldName, id, oldName, newName: loop.name, loop },
+    // No backup is taken: renaming it back undoes it.
+    json: { changed: loop.name !== oldName, id, oldName, newName: loop.name, backupPath: null, loop },
     text: () => [`Renamed ${quote(oldName)} to ${quote(loop.name)}`],
   };
 }

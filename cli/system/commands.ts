@@ -18,10 +18,11 @@ export const SYSTEM_COMMANDS: CommandGroup = {
     }),
     command({
       path: "gc",
-      summary: "Delete old runs and their output; previews unless given --apply",
+      summary: "Delete old runs, their output and old automatic backups; previews unless given --apply",
       flags: {
         maxAgeDays: { value: "DAYS", help: "Keep the runs younger than this (default: 30)" },
         keepPerLoop: { value: "N", help: "Keep this many of each loop's newest runs, however old (default: 20)" },
+        backupKeep: { value: "N", help: "Keep this many automatic backups for each reason (default: 3)" },
         dryRun: { help: "Only count (default)" },
         apply: { help: "Delete" },
       },

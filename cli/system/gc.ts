@@ -6,8 +6,9 @@ import { atMostOne, option, wholeNumber } from "../values.ts";
 
 const DEFAULT_MAX_AGE_DAYS = 30;
 const DEFAULT_KEEP_PER_LOOP = 20;
+const DEFAULT_BACKUP_KEEP = 3;
 
-type Input = { maxAgeDays?: string; keepPerLoop?: string; dryRun?: boolean; apply?: boolean };
+type Input = { maxAgeDays?: string; keepPerLoop?: string; backupKeep?: string; dryRun?: boolean; apply?: boolean };
 
 function worktreeLines(worktrees: KeptWorktree[] = []): Line[] {
   return worktrees.length === 0 ? [] : [
@@ -26,16 +27,30 @@ export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
   const dryRun = atMostOne(input, "dryRun", "apply") !== "apply";
   const maxAgeDays = option(input, "maxAgeDays", wholeNumber(0)) ?? DEFAULT_MAX_AGE_DAYS;
   const keepPerLoop = option(input, "keepPerLoop", wholeNumber(0)) ?? DEFAULT_KEEP_PER_LOOP;
+  const keep = option(input, "backupKeep", wholeNumber(0)) ?? DEFAULT_BACKUP_KEEP;
   const { app, embedded } = await connect();
   const { history } = await app.pruneHistory({ maxAgeDays, keepPerLoop, dryRun });
   if (!dryRun) embedded?.checkpoint();
   const worktrees = embedded &&
     await (await import("../../adapters/agents/agents.bundle.ts")).listKeptWorktrees(embedded.dataDir);
+  const files = embedded &&
+    (await import("../../adapters/backup/backup.bundle.ts")).pruneBackups(embedded.dataDir, { keep, dryRun });
+  const paths = files ? [...files.backups.pruned, ...files.strayFiles] : [];
   const runs = `${counted(history.loopRuns, "run")} older than ${counted(maxAgeDays, "day")}, ` +
     `keeping the newest ${keepPerLoop} of each loop`;
   return {
-    json: { dryRun, dataDir: embedded?.dataDir, history, worktrees, walCheckpoint: embedded && { ran: !dryRun } },
-    text:
-      () => [dryRun ? `Would delete ${runs}. Add --apply to do it.` : `Deleted ${runs}.`, ...worktreeLines(worktrees)],
+    json: {
+      dryRun,
+      dataDir: embedded?.dataDir,
+      history,
+      ...files,
+      worktrees,
+      walCheckpoint: embedded && { ran: !dryRun },
+    },
+    text: () => [
+      ...paths.map((path) => `${dryRun ? "Would delete" : "Deleted"} ${path}`),
+      dryRun ? `Would delete ${runs}. Add --apply to do it.` : `Deleted ${runs}.`,
+      ...worktreeLines(worktrees),
+    ],
   };
 }

@@ -3,8 +3,9 @@ import type { Store } from "../../../core/ports.ts";
 import { sleep } from "../../process/timer.ts";
 import { type Migration, withChecksums } from "../ledger.ts";
 import { createSqlStore } from "../store.ts";
-import { TABLES } from "../tables.ts";
+import { shareStore } from "./directory_lock.ts";
 import { isBusy, sqliteDriver, storeError } from "./driver.ts";
+import { integrityProblems } from "./integrity.ts";
 import { migrate } from "./migrate.ts";
 import { SQLITE_MIGRATIONS } from "./migrations.ts";
 import { WakeFile } from "./wake_file.ts";
@@ -59,16 +60,6 @@ async function useWriteAheadLog(database: DatabaseSync): Promise<void> {
   }
 }
 
-function integrityProblems(database: DatabaseSync): string[] {
-  const column = (sql: string) => database.prepare(sql).all().map((row) => String(Object.values(row)[0]));
-  const pages = column("PRAGMA integrity_check(20)").filter((line) => line !== "ok");
-  if (pages.length > 0) return pages;
-  return Object.values(TABLES).flatMap(({ name }) =>
-    column(`SELECT id FROM ${name} WHERE iif(json_valid(body), body ->> 'id' IS NOT id, 1) LIMIT 20`)
-      .map((id) => `Row ${id} of table ${name} is damaged`)
-  );
-}
-
 /** Opens the store in `dataDir`, creating and migrating it as needed. */
 export async function openSqliteStore(
   dataDir: string,
@@ -77,12 +68,15 @@ export async function openSqliteStore(
 ): Promise<SqliteStore> {
   const path = storePath(dataDir);
   let opened: DatabaseSync | undefined;
+  let inUse: Deno.FsFile | undefined;
   try {
     const known = withChecksums(migrations);
     createPrivately(dataDir);
+    inUse = shareStore(dataDir);
     const database = opened = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
     await useWriteAheadLog(database);
-    migrate(database, await known);
+    const backupPath = await migrate(database, await known, dataDir);
+    if (backupPath) warn(`Upgraded the store's schema; the old store is kept as ${backupPath}`);
     const wake = new WakeFile(`${dataDir}/wake`, warn);
     return {
       store: createSqlStore(sqliteDriver(database, path, wake), warn),
@@ -91,10 +85,12 @@ export async function openSqliteStore(
       close() {
         wake.close();
         database.close();
+        inUse?.close();
       },
     };
   } catch (error) {
     opened?.close();
+    inUse?.close();
     throw storeError(path, error);
   }
 }

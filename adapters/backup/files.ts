@@ -1,0 +1,31 @@
+import { dirname } from "node:path";
+
+/** The ending of a file that is still being written. */
+export const PARTIAL = ".partial";
+
+/** Whether anything has this path, even a link that leads nowhere. */
+export function exists(path: string): boolean {
+  try {
+    return Boolean(Deno.lstatSync(path));
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return false;
+    throw error;
+  }
+}
+
+/** Removes a file or directory if it is there. */
+export function discard(path: string): void {
+  if (exists(path)) Deno.removeSync(path, { recursive: true });
+}
+
+function flush(path: string): void {
+  using file = Deno.openSync(path);
+  file.syncSync();
+}
+
+/** Gives a finished file its name, so that after a power cut the name has all of it or is as it was. */
+export function publish(finished: string, path: string): void {
+  flush(finished);
+  Deno.renameSync(finished, path);
+  flush(dirname(path));
+}
