@@ -3,6 +3,7 @@ import { checkDsn, checkSigningKey, present } from "../../core/roles/settings.ts
 import { VARIABLES } from "../../core/roles/variables.ts";
 import { readEnvFile } from "../process/env_file.ts";
 import { openPostgres } from "../store/postgres/open.ts";
+import { crossIdentityIn } from "./identity.ts";
 import { dsnFor, type Login, loginFor, saveLogin } from "./logins.ts";
 import { migrateIn } from "./migrate.ts";
 import { asMigrator, refused } from "./session.ts";
@@ -72,7 +73,12 @@ export async function init(migratorDsn: string, options: InitOptions): Promise<I
   }
   const env: Record<string, string> = {};
   const result = await asMigrator(migratorDsn, async (connection) => {
-    const { applied } = await migrateIn(connection, { enforceTenancy: true });
+    const applied = [
+      await migrateIn(connection, { enforceTenancy: true }),
+      await crossIdentityIn(connection),
+      // Those that come after the identity migration.
+      await migrateIn(connection, {}),
+    ].flatMap((phase) => phase.applied);
     const logins: string[] = [];
     for (const [role, variable] of [["runtime", VARIABLES.runtimeDsn], ["authenticator", VARIABLES.authDsn]] as const) {
       const login = await loginFor(connection, role);

@@ -1,7 +1,6 @@
 import { LoopsError } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
-import { ledgerMismatch } from "../store/ledger.ts";
-import { pendingAfter, readLedger } from "../store/postgres/ledger.ts";
+import { readLedger, requireServable } from "../store/postgres/ledger.ts";
 import {
   assume,
   type Connection,
@@ -11,6 +10,14 @@ import {
   rowsOf,
   SEARCH_PATH,
 } from "../store/postgres/pool.ts";
+
+type Work<T> = (connection: Connection) => Promise<T>;
+
+/** How an admin command's transaction runs. */
+export interface SessionOptions {
+  /** Only reads, and sees the database as it was at one moment. */
+  snapshot?: boolean;
+}
 
 /** The error for an admin operation that would be unsafe, or that the login may not do. */
 export function refused(message: string): LoopsError {
@@ -34,18 +41,19 @@ const INSPECT_MIGRATOR = `
   END AS fault FROM pg_database WHERE datname = current_database()`;
 
 /** Runs `work` in one transaction, once the login has proved to be the database's owner or a superuser. */
-export async function asMigrator<T>(migratorDsn: string, work: (connection: Connection) => Promise<T>): Promise<T> {
+export async function asMigrator<T>(migratorDsn: string, work: Work<T>, options: SessionOptions = {}): Promise<T> {
   const pool = openPool(migratorDsn, { max: 1 });
   try {
     const connection = await pool.reserve().catch((error) => Promise.reject(databaseError(error)));
-    return await inTransaction(connection, work).finally(() => connection.release());
+    return await inTransaction(connection, work, options).finally(() => connection.release());
   } finally {
     await pool.end({ timeout: 1 });
   }
 }
 
-async function inTransaction<T>(connection: Connection, work: (connection: Connection) => Promise<T>): Promise<T> {
-  const [login] = await rowsOf<{ fault: string | null }>(connection, ["BEGIN"], [
+async function inTransaction<T>(connection: Connection, work: Work<T>, { snapshot }: SessionOptions): Promise<T> {
+  const begin = snapshot ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN";
+  const [login] = await rowsOf<{ fault: string | null }>(connection, [begin], [
     `SET LOCAL search_path = ${SEARCH_PATH}`,
   ], [INSPECT_MIGRATOR]);
   if (login!.fault) throw refused(`Cannot administer the database: ${login!.fault}`);
@@ -54,14 +62,13 @@ async function inTransaction<T>(connection: Connection, work: (connection: Conne
   return result;
 }
 
-/** Like `asMigrator`, as the owner of the tables, on a database that has every migration. */
-export function asOwner<T>(migratorDsn: string, work: (connection: Connection) => Promise<T>): Promise<T> {
+/** Like `asMigrator`, as the owner of the tables, on a database that a server could use. */
+export function asOwner<T>(migratorDsn: string, work: Work<T>, options?: SessionOptions): Promise<T> {
   return asMigrator(migratorDsn, async (connection) => {
-    const [next] = await pendingAfter(await readLedger(connection));
-    if (next) throw ledgerMismatch(`migration "${next.id}" is pending; run "loops admin init"`);
+    await requireServable(await readLedger(connection));
     await rowsOf(connection, assume("owner"));
     return work(connection);
-  });
+  }, options);
 }
 
 /** Records a change in a tenant's audit log, under the name of the database login that made it. */

@@ -17,6 +17,14 @@ const FIELDS = `id, slug, status, created_at AS "createdAt"`;
 
 const normalSlug = (slug: string) => slug.trim().toLowerCase();
 
+/** A new tenant's slug as it is stored. */
+export function checkSlug(given: string): string {
+  if (/^[a-z0-9][a-z0-9_-]{0,62}$/.test(normalSlug(given))) return normalSlug(given);
+  throw invalid(
+    `Cannot use the slug ${quote(given)}: it must be 1-63 letters, digits, "_" or "-", from a letter or digit on`,
+  );
+}
+
 /** The tenant with a slug, in any letter case. */
 export async function findTenant(connection: Connection, slug: string): Promise<Tenant> {
   const [tenant] = await rowsOf<Tenant>(connection, [`SELECT ${FIELDS} FROM tenants WHERE slug = $1`, [
@@ -28,13 +36,8 @@ export async function findTenant(connection: Connection, slug: string): Promise<
 
 /** Adds an active tenant. */
 export function createTenant(migratorDsn: string, given: string): Promise<Tenant> {
-  const slug = normalSlug(given);
   return asOwner(migratorDsn, async (connection) => {
-    if (!/^[a-z0-9][a-z0-9_-]{0,62}$/.test(slug)) {
-      throw invalid(
-        `Cannot use the slug ${quote(given)}: it must be 1-63 letters, digits, "_" or "-", from a letter or digit on`,
-      );
-    }
+    const slug = checkSlug(given);
     const [tenant] = await rowsOf<Tenant>(connection, [
       `INSERT INTO tenants (id, slug) VALUES ($1, $2) ON CONFLICT DO NOTHING RETURNING ${FIELDS}`,
       [newId(Date.now()), slug],

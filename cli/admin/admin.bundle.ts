@@ -1,6 +1,6 @@
 import { init as initialize } from "../../adapters/admin/init.ts";
 import * as keys from "../../adapters/admin/keys.ts";
-import { migrate as applyMigrations, type MigrateOptions } from "../../adapters/admin/migrate.ts";
+import { prepareForRestore } from "../../adapters/admin/migrate.ts";
 import * as tenants from "../../adapters/admin/tenants.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
 import { TENANT_ROLES, TOKEN_KINDS } from "../../core/tenancy/access.ts";
@@ -9,8 +9,10 @@ import { type Answer, type Call, flagName, type FlagValues } from "../command.ts
 import { counted, localTime, statusSpan } from "../terminal/format.ts";
 import { table } from "../terminal/layout.ts";
 import { report } from "../terminal/write.ts";
-import { commaList, oneOf, option, usage } from "../values.ts";
-import type { KEY_FLAGS } from "./commands.ts";
+import { atMostOne, commaList, oneOf, option, usage } from "../values.ts";
+import type { INIT_FLAGS, KEY_FLAGS } from "./commands.ts";
+
+export { backfill, digest, migrate, repair } from "./schema.ts";
 
 type AdminCall<Input = unknown> = Call<Input, "admin">;
 
@@ -21,7 +23,15 @@ function missing(key: string): never {
 const expiry = ({ expiresAt }: keys.KeySummary) => expiresAt ? localTime(expiresAt.toISOString()) : "never";
 
 /** `loops admin init` */
-export async function init({ plan, input }: AdminCall<{ envFile?: string; resetLogins?: boolean }>): Promise<Answer> {
+export async function init({ plan, input }: AdminCall<FlagValues<typeof INIT_FLAGS>>): Promise<Answer> {
+  atMostOne(input, "rolesOnly", "resetLogins");
+  if (atMostOne(input, "rolesOnly", "envFile") === "rolesOnly") {
+    await prepareForRestore(plan.migratorDsn);
+    return {
+      json: { rolesOnly: true },
+      text: () => ["The roles are set up, and the database is ready for pg_restore."],
+    };
+  }
   const { envFile = missing("envFile"), resetLogins } = input;
   const result = await initialize(plan.migratorDsn, { envFile, resetLogins, signingKey: plan.signingKey });
   return {
@@ -29,19 +39,6 @@ export async function init({ plan, input }: AdminCall<{ envFile?: string; resetL
     text: () => [
       `The database is ready; applied ${counted(result.applied.length, "migration")}.`,
       result.written.length > 0 ? `Wrote ${result.written.join(", ")} to ${envFile}.` : `Kept ${envFile} as it is.`,
-    ],
-  };
-}
-
-/** `loops admin migrate` */
-export async function migrate({ plan, input }: AdminCall<MigrateOptions>): Promise<Answer> {
-  const { applied, pending } = await applyMigrations(plan.migratorDsn, input);
-  return {
-    json: { dryRun: input.dryRun ?? false, applied, pending },
-    text: () => [
-      ...applied.map((id) => `${input.dryRun ? "Would apply" : "Applied"} ${id}`),
-      ...pending.map((id) => `Left ${id}, which needs --enforce-tenancy`),
-      ...applied.length + pending.length === 0 ? ["No migration is pending."] : [],
     ],
   };
 }

@@ -6,6 +6,13 @@ const ENV_FILE = {
   envFile: { value: "FILE", help: "Read the signing key, and nothing else, from this file" },
 } as const satisfies Flags;
 
+/** The flags of `admin init`. */
+export const INIT_FLAGS = {
+  envFile: { value: "FILE", help: "Where the variables go; those that it has are kept" },
+  resetLogins: { help: "Set the server's database passwords to those in the file, or to new ones" },
+  rolesOnly: { help: "Only set up the roles, as pg_restore needs them" },
+} as const satisfies Flags;
+
 /** The flags of `admin key create`. */
 export const KEY_FLAGS = {
   tenant: { value: "SLUG", help: "The tenant that the key acts in" },
@@ -27,11 +34,8 @@ export const ADMIN_COMMANDS: CommandGroup = {
       path: "admin init",
       role: "admin",
       summary: "Take a PostgreSQL database to ready, and write the server's variables to a file",
-      flags: {
-        envFile: { value: "FILE", help: "Where the variables go; those that it has are kept" },
-        resetLogins: { help: "Set the server's database passwords to those in the file, or to new ones" },
-      },
-      examples: ["admin init --env-file server.env"],
+      flags: INIT_FLAGS,
+      examples: ["admin init --env-file server.env", "admin init --roles-only"],
       run: async (call) => (await handlers()).init(call),
     }),
     command({
@@ -41,10 +45,35 @@ export const ADMIN_COMMANDS: CommandGroup = {
       flags: {
         dryRun: { help: "List them and change nothing" },
         enforceTenancy: { help: "Go on to those that force row-level security" },
+        identityAliases: { help: "Apply 0014_loops_identity_aliases, which must be the next one" },
         ...ENV_FILE,
       },
-      examples: ["admin migrate --dry-run", "admin migrate --enforce-tenancy"],
+      examples: ["admin migrate --dry-run", "admin migrate --enforce-tenancy", "admin migrate --identity-aliases"],
       run: async (call) => (await handlers()).migrate(call),
+    }),
+    command({
+      path: "admin tenant-backfill",
+      role: "admin",
+      summary: "Load the tenants, and say which owns each row from before tenancy",
+      flags: { input: { value: "FILE", help: "A loops.tenant-backfill/v1 bundle, or - for stdin" }, ...ENV_FILE },
+      examples: ["admin tenant-backfill --input tenants.json"],
+      run: async (call) => (await handlers()).backfill(call),
+    }),
+    command({
+      path: "admin identity-catalog-repair",
+      role: "admin",
+      summary: "Put the objects of 0014_loops_identity_aliases back as they should be",
+      flags: ENV_FILE,
+      examples: ["admin identity-catalog-repair --json"],
+      run: async (call) => (await handlers()).repair(call),
+    }),
+    command({
+      path: "admin digest",
+      role: "admin",
+      summary: "Count and hash every table, to compare two databases",
+      flags: { tenant: { value: "SLUG", help: "Only this tenant's data, hashed as in a SQLite backup" }, ...ENV_FILE },
+      examples: ["admin digest", "admin digest --tenant acme --json"],
+      run: async (call) => (await handlers()).digest(call),
     }),
     command({
       path: "admin tenant create",

@@ -16,6 +16,7 @@ export const ADMIN_OPERATIONS = [
   "tenant-backfill",
   "identity-catalog-repair",
   "transfer",
+  "digest",
 ] as const;
 
 /** One of `ADMIN_OPERATIONS`. */

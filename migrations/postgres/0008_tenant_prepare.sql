@@ -21,13 +21,16 @@ CREATE TABLE tenants (
   id TEXT COLLATE "C" PRIMARY KEY CHECK (id <> ''),
   slug TEXT COLLATE "C" NOT NULL UNIQUE,
   status TEXT NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'suspended')),
-  created_at TIMESTAMPTZ NOT NULL DEFAULT now()
+  created_at TIMESTAMPTZ NOT NULL DEFAULT now(),
+  name TEXT
 );
 
 CREATE TABLE principals (
   tenant_id TEXT COLLATE "C" NOT NULL REFERENCES tenants,
   id TEXT COLLATE "C" NOT NULL,
   status TEXT NOT NULL DEFAULT 'active' CHECK (status IN ('active', 'suspended')),
+  kind TEXT CHECK (kind IN ('human', 'service', 'machine')),
+  display_name TEXT,
   PRIMARY KEY (tenant_id, id)
 );
 

@@ -19,7 +19,7 @@ BEGIN
   FOREACH name IN ARRAY tables LOOP
     EXECUTE format('SELECT count(*) FROM %s WHERE tenant_id IS NULL', name) INTO unassigned;
     IF unassigned > 0 THEN
-      RAISE 'table % has rows with no tenant (%)', name, unassigned;
+      RAISE 'table % has rows with no tenant (%); assign them with "loops admin tenant-backfill"', name, unassigned;
     END IF;
     EXECUTE format(
       'ALTER TABLE %s ALTER tenant_id SET NOT NULL, ALTER tenant_id SET DEFAULT open_loops_current_tenant_id()', name

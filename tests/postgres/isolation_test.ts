@@ -11,7 +11,7 @@ import { as, serve, sharedCluster } from "./support.ts";
 
 const cluster = sharedCluster();
 
-const WITHOUT_TENANT = ["open_loops_schema_migrations", "preauth_audit_events"];
+const WITHOUT_TENANT = ["open_loops_schema_migrations", "loops_schema_migrations", "preauth_audit_events"];
 const TENANCY_TABLES = ["api_keys", "audit_events", "principals", "tenant_memberships", "tenants"];
 const DENIED = "42501";
 

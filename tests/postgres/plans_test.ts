@@ -14,9 +14,9 @@ const growth = (tenantId) => `
   SET session_replication_role = replica;
   INSERT INTO loops (tenant_id, id, version, name, name_scope, status, labels, archived_at, next_run_at, wake_at, body)
   SELECT '${tenantId}', '0' || n, 1, n, '', 'active', '', 0, 9e14, 9e14, '' FROM generate_series(1, ${ROWS}) n;
-  INSERT INTO runs (tenant_id, id, version, loop_id, slot_at, attempt, status, must_stop, body)
+  INSERT INTO runs (tenant_id, id, version, loop_id, slot_at, attempt, status, must_stop, claimed, depth, body)
   SELECT '${tenantId}', '00' || n, 1, CASE WHEN n % 2 = 0 THEN '0' || n ELSE (SELECT id FROM loops WHERE name = 'skip') END,
-    n, 1, CASE WHEN n % 3 = 0 THEN 'failed' ELSE 'succeeded' END, 0, ''
+    n, 1, CASE WHEN n % 3 = 0 THEN 'failed' ELSE 'succeeded' END, 0, 0, 0, ''
   FROM generate_series(1, ${ROWS}) n;
   INSERT INTO output_chunks (tenant_id, run_id, start_offset, end_offset, stream, bytes)
   SELECT tenant_id, id, 0, 0, 'stdout', '' FROM runs WHERE body = ''`;
@@ -46,8 +46,8 @@ const STATISTICS = {
     "",
     `INSERT INTO tenants SELECT n, n, 'suspended' FROM generate_series(1, 3000) n;
      INSERT INTO loops SELECT id, 1, '', '', '', '', 0, 0, NULL, '', id FROM tenants WHERE status = 'suspended';
-     INSERT INTO runs (tenant_id, id, version, loop_id, attempt, status, must_stop, body)
-     SELECT id, id, 1, id, 1, 'succeeded', 0, '' FROM tenants WHERE status = 'suspended'`,
+     INSERT INTO runs (tenant_id, id, version, loop_id, attempt, status, must_stop, claimed, depth, body)
+     SELECT id, id, 1, id, 1, 'succeeded', 0, 0, 0, '' FROM tenants WHERE status = 'suspended'`,
   ],
 };
 for (const [statistics, [before, after]] of Object.entries(STATISTICS)) {

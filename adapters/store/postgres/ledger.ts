@@ -1,5 +1,5 @@
 import { type LedgerEntry, ledgerMismatch, pendingMigrations, withChecksums } from "../ledger.ts";
-import { POSTGRES_MIGRATIONS } from "./migrations.ts";
+import { IDENTITY_MIGRATION, POSTGRES_MIGRATIONS } from "./migrations.ts";
 import { type Connection, rowsOf, type Step } from "./pool.ts";
 
 /** The table that records applied migrations. */
@@ -24,4 +24,10 @@ export async function pendingAfter(applied: readonly LedgerEntry[]) {
   // The table keeps no order, and ids need not be applied in theirs.
   const place = ({ id }: LedgerEntry) => known.findIndex((migration) => migration.id === id);
   return pendingMigrations(known, applied.toSorted((a, b) => place(a) - place(b)));
+}
+
+/** Refuses a ledger that this build cannot work with. Only the identity migration may be pending, and only alone. */
+export async function requireServable(applied: readonly LedgerEntry[]): Promise<void> {
+  const next = (await pendingAfter(applied)).find(({ id }) => id !== IDENTITY_MIGRATION.id);
+  if (next) throw ledgerMismatch(`migration "${next.id}" is pending; run "loops admin init"`);
 }

@@ -7,10 +7,18 @@ import routesAndTemplates from "../../../migrations/postgres/0006_routes_and_tem
 import tenantPrepare from "../../../migrations/postgres/0008_tenant_prepare.sql" with { type: "text" };
 import tenantBackfill from "../../../migrations/postgres/0009_tenant_backfill.sql" with { type: "text" };
 import tenantEnforce from "../../../migrations/postgres/0010_tenant_enforce.sql" with { type: "text" };
+import identityAliases from "../../../migrations/postgres/0014_loops_identity_aliases.sql" with { type: "text" };
 import type { Migration } from "../ledger.ts";
 
-/** `migrate` applies the phase `schema`, and a later one only when told to. */
-export type Phase = "schema" | "tenancy";
+/** `migrate` stops at the first migration of a phase other than `schema`, unless told to go on. */
+export type Phase = "schema" | "tenancy" | "identity";
+
+/** The boundary that only the guarded cutover crosses. A server runs on both sides of it. */
+export const IDENTITY_MIGRATION = {
+  id: "0014_loops_identity_aliases",
+  sql: identityAliases,
+  phase: "identity",
+} as const;
 
 /** The PostgreSQL schema, in order. A new table goes before `0008_tenant_prepare`, with no tenant of its own. */
 export const POSTGRES_MIGRATIONS: readonly (Migration & { phase: Phase })[] = [
@@ -23,4 +31,5 @@ export const POSTGRES_MIGRATIONS: readonly (Migration & { phase: Phase })[] = [
   { id: "0008_tenant_prepare", sql: tenantPrepare, phase: "schema" },
   { id: "0009_tenant_backfill", sql: tenantBackfill, phase: "tenancy" },
   { id: "0010_tenant_enforce", sql: tenantEnforce, phase: "tenancy" },
+  IDENTITY_MIGRATION,
 ];

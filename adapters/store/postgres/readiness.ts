@@ -1,7 +1,8 @@
 import { isLoopsError, LoopsError, messageOf } from "../../../core/errors.ts";
 import { VARIABLES } from "../../../core/roles/variables.ts";
-import { ledgerMismatch } from "../ledger.ts";
-import { pendingAfter, readLedger } from "./ledger.ts";
+import { type LedgerEntry, ledgerMismatch, withChecksums } from "../ledger.ts";
+import { inspectIdentityCatalog } from "./identity_catalog.ts";
+import { readLedger, requireServable } from "./ledger.ts";
 import { POSTGRES_MIGRATIONS } from "./migrations.ts";
 import { assume, type Pool, ROLES, rowsOf } from "./pool.ts";
 
@@ -60,15 +61,28 @@ async function loginObstacle(pool: Pool, role: keyof typeof LOGINS): Promise<Obs
   }
 }
 
-async function ledgerObstacle(pool: Pool): Promise<Obstacle | undefined> {
+async function ledgerCode(applied: LedgerEntry[]): Promise<string> {
+  const known = new Map((await withChecksums(POSTGRES_MIGRATIONS)).map(({ id, checksum }) => [id, checksum]));
+  if (applied.some(({ id }) => !known.has(id))) return "unknown_migrations";
+  const altered = applied.some(({ id, checksum }) => known.get(id) !== checksum);
+  return altered ? "migration_checksum_mismatch" : "pending_migrations";
+}
+
+async function requireExactCatalog(pool: Pool): Promise<void> {
+  const { collisions, drift } = await inspectIdentityCatalog(pool, assume("runtime"));
+  if (collisions.length > 0) throw ledgerMismatch(`${collisions.join("; ")}; have its owner remove it`);
+  if (drift.length > 0) throw ledgerMismatch(`${drift.join("; ")}; run "loops admin identity-catalog-repair"`);
+}
+
+async function schemaObstacle(pool: Pool): Promise<Obstacle | undefined> {
+  // The code of whichever check is under way.
   let code = "unknown_migrations";
   try {
     const applied = await readLedger(pool, assume("runtime"));
-    if (applied.every(({ id }) => POSTGRES_MIGRATIONS.some((known) => known.id === id))) {
-      code = applied.length < POSTGRES_MIGRATIONS.length ? "pending_migrations" : "migration_checksum_mismatch";
-    }
-    const [next] = await pendingAfter(applied);
-    return next && { code, error: ledgerMismatch(`migration "${next.id}" is pending; run "loops admin init"`) };
+    code = await ledgerCode(applied);
+    await requireServable(applied);
+    code = "unsafe_identity_catalog";
+    await requireExactCatalog(pool);
   } catch (error) {
     if (isLoopsError(error, "STORAGE_UNREACHABLE")) return { code: LOGINS.runtime.unreachable, error };
     if (isLoopsError(error, "MIGRATION_MISMATCH")) return { code, error };
@@ -76,8 +90,8 @@ async function ledgerObstacle(pool: Pool): Promise<Obstacle | undefined> {
   }
 }
 
-/** Checks both logins and the ledger, changing nothing. */
+/** Checks both logins, the ledger and the identity catalog, changing nothing. */
 export async function findObstacle(runtime: Pool, auth: Pool): Promise<Obstacle | undefined> {
-  return await loginObstacle(runtime, "runtime") ?? await ledgerObstacle(runtime) ??
+  return await loginObstacle(runtime, "runtime") ?? await schemaObstacle(runtime) ??
     await loginObstacle(auth, "authenticator");
 }
