@@ -3,6 +3,7 @@ import type { LoopQueries } from "./loops/queries_port.ts";
 import type { Target } from "./loops/target.ts";
 import type { ReceiptQueries } from "./receipts/receipt.ts";
 import type { Decision, Records, Table } from "./records.ts";
+import type { RouteQueries } from "./routes/queries_port.ts";
 import type { RunQueries } from "./runs/queries_port.ts";
 import type { AuditLog } from "./tenancy/audit.ts";
 import type { WorkQueries } from "./work/queries_port.ts";
@@ -18,6 +19,7 @@ export interface Store {
   readonly work: WorkQueries;
   readonly workflows: WorkflowQueries;
   readonly charges: ChargeQueries;
+  readonly routes: RouteQueries;
   readonly receipts: ReceiptQueries;
   /** The records that exist among `ids`, in no particular order. */
   get<T extends Table>(table: T, ids: readonly string[]): Promise<Records[T][]>;
@@ -56,6 +58,8 @@ export interface Host {
   checkTarget(target: Target, options: { program: boolean }): Promise<void>;
   /** Ends the processes of dead workers and abandons their runs, whose ids it returns. */
   recover(): Promise<string[]>;
+  /** A directory with its links followed, and the top of its git repository or else itself. Refuses a missing one. */
+  locateProject(path: string): Promise<{ real: string; top: string }>;
   openWorker(): Promise<InlineWorker>;
   hasDaemon(): boolean;
 }
@@ -78,6 +82,8 @@ export interface Context {
   clock: Clock;
   actor: Actor;
   host?: Host;
+  /** On a server, whose store this is. */
+  tenantId?: string;
   /** Only a server, which has keys, keeps one. */
   audit?: AuditLog;
   /** Since when runners have been able to reach this server without a break. */

@@ -2,6 +2,8 @@ import type { Charge, Ledger } from "./budgets/ledger.ts";
 import type { Loop } from "./loops/loop.ts";
 import type { OutputChunk } from "./output/limits.ts";
 import type { StoredReceipt } from "./receipts/receipt.ts";
+import type { Invocation, SignedDelivery, WorkItem } from "./routes/item.ts";
+import type { Route } from "./routes/route.ts";
 import type { Runner } from "./runners/runner.ts";
 import type { LateResult, Run } from "./runs/run.ts";
 import type { StoredTemplate } from "./templates/template.ts";
@@ -30,6 +32,10 @@ export interface Records {
   charges: Charge;
   lateResults: LateResult;
   receipts: StoredReceipt;
+  routes: Route;
+  invocations: Invocation;
+  workItems: WorkItem;
+  signedDeliveries: SignedDelivery;
   runners: Runner;
   requests: AnsweredRequest;
 }

@@ -43,6 +43,7 @@ export async function openEmbedded(options: EmbeddedOptions): Promise<Embedded> 
     actor: { id: "owner" },
     host: {
       hasDaemon,
+      locateProject: async (path) => (await import("../routes/locate.ts")).locateProject(path),
       checkTarget: async (target, { program }) =>
         (await import("./check_target.ts")).checkTarget(target, program, options.env),
       async recover(): Promise<string[]> {

@@ -12,6 +12,7 @@ import { rateLimiter } from "./rate_limit.ts";
 import { requestIdOf, respond, respondWithError } from "./respond.ts";
 import { loadRoutes, type Route } from "./routes.ts";
 import { type Readiness, SERVICE_ROUTES, type ServiceFacts } from "./service.ts";
+import { isWebhook, receiveWebhook, type WebhookTenants } from "./webhook.ts";
 
 const DEFAULT_REQUESTS_PER_SECOND = 5000;
 const MAX_SUBJECT_LENGTH = 200;
@@ -30,6 +31,8 @@ export interface ApiCall {
 export interface HttpApiOptions {
   /** The application that the caller may use, and whose rate it counts against. Throws to refuse. */
   authenticate(call: ApiCall): Promise<{ app: LoopsApplication; rateKey: string }>;
+  /** Without it, a signed delivery needs a key like any other request. */
+  webhookTenants?: WebhookTenants;
   status: RoleStatus;
   version: string;
   readiness(): Promise<Readiness>;
@@ -85,6 +88,11 @@ class Responder {
     return this.answer(name, request, async (requestId) => {
       const query = new URL(request.url).searchParams;
       const pathValues = takePathValues(segments, query);
+      const { webhookTenants } = this.#options;
+      if (name === "sendEvent" && webhookTenants && isWebhook(request)) {
+        const answer = await receiveWebhook(request, pathValues.name!, (route) => webhookTenants(route, requestId));
+        return respond(200, { ok: true, ...answer }, requestId);
+      }
       const subject = Object.values(pathValues)[0]?.slice(0, MAX_SUBJECT_LENGTH).replace(/[\p{Cc}\p{Cs}]/gu, "\uFFFD");
       return await this.admit({ request, name, access, requestId, subject }, async (app) => {
         const key = access === "read" ? undefined : idempotencyKeyOf(request);

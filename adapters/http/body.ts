@@ -9,7 +9,8 @@ function malformed(cause: string): LoopsError {
   return new LoopsError("INVALID_JSON", `Cannot read the body as UTF-8 JSON: ${cause}`);
 }
 
-async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
+/** A request's body, as it was sent. */
+export async function readBytes(request: Request, maxBytes: number): Promise<Uint8Array> {
   const tooLarge = () => new LoopsError("BODY_TOO_LARGE", `Cannot take a body of more than ${maxBytes} bytes`);
   if (Number(request.headers.get("content-length")) > maxBytes) throw tooLarge();
   const chunks = [];

@@ -30,6 +30,7 @@ export async function serveLocalApi(options: LocalApiOptions): Promise<Listener>
     version,
     log,
     authenticate: authenticator(options),
+    webhookTenants: () => Promise.resolve([options.app]),
     readiness: () => Promise.resolve({ ready: true }),
     shutdown: shutdown.signal,
   });

@@ -59,6 +59,34 @@ export interface Methods {
   listReceipts: Method<"listReceipts">;
   /** Write or replace the receipt of a run */
   writeReceipt: Method<"writeReceipt">;
+  /** Take a webhook's body and headers as they were received, if the route's secret signs the body */
+  relayWebhook: Method<"relayWebhook">;
+  /** Turn an event into one workflow run, by a named route or by settings given with it */
+  routeEvent: Method<"routeEvent">;
+  /** Send an event to a named route. Without a key, X-Hub-Signature-256 must sign the body with its secret */
+  sendEvent: Method<"sendEvent">;
+  /** Cancel a work item that is waiting. One that is admitted ends with its run */
+  cancelWorkItem: Method<"cancelWorkItem">;
+  /** Show one recorded event */
+  getInvocation: Method<"getInvocation">;
+  /** Show a work item with its invocation and its latest run, by id or unique id prefix */
+  getWorkItem: Method<"getWorkItem">;
+  /** List the events that were recorded, newest first */
+  listInvocations: Method<"listInvocations">;
+  /** List the work items that events became, newest first */
+  listWorkItems: Method<"listWorkItems">;
+  /** Give a work item that has ended another run, under the caps */
+  requeueWorkItem: Method<"requeueWorkItem">;
+  /** Delete a named route and cancel its waiting items; admitted ones go on */
+  deleteRoute: Method<"deleteRoute">;
+  /** Show a named route, by name or id */
+  getRoute: Method<"getRoute">;
+  /** List the named routes */
+  listRoutes: Method<"listRoutes">;
+  /** Create a named route, or replace its settings; its secret stays, and its waiting items follow */
+  saveRoute: Method<"saveRoute">;
+  /** Set the secret that signs a route's webhook deliveries, or with null remove it. It cannot be read back */
+  setRouteSecret: Method<"setRouteSecret">;
   /** Say that a runner is online, or leaving; refuses an id, label or claim scope that its key does not grant */
   announceRunner: Method<"announceRunner">;
   /** List the runners that have connected, and whether each is online */

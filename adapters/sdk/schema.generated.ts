@@ -396,6 +396,212 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/routes/{name}/deliveries": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Take a webhook's body and headers as they were received, if the route's secret signs the body */
+    post: operations["relayWebhook"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/events": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Turn an event into one workflow run, by a named route or by settings given with it */
+    post: operations["routeEvent"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/routes/{name}/events": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send an event to a named route. Without a key, X-Hub-Signature-256 must sign the body with its secret */
+    post: operations["sendEvent"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work-items/{id}/cancel": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Cancel a work item that is waiting. One that is admitted ends with its run */
+    post: operations["cancelWorkItem"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/invocations/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show one recorded event */
+    get: operations["getInvocation"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work-items/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a work item with its invocation and its latest run, by id or unique id prefix */
+    get: operations["getWorkItem"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/invocations": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the events that were recorded, newest first */
+    get: operations["listInvocations"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work-items": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the work items that events became, newest first */
+    get: operations["listWorkItems"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work-items/{id}/requeue": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Give a work item that has ended another run, under the caps */
+    post: operations["requeueWorkItem"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/routes/{name}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a named route, by name or id */
+    get: operations["getRoute"];
+    put?: never;
+    post?: never;
+    /** Delete a named route and cancel its waiting items; admitted ones go on */
+    delete: operations["deleteRoute"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/routes": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the named routes */
+    get: operations["listRoutes"];
+    put?: never;
+    /** Create a named route, or replace its settings; its secret stays, and its waiting items follow */
+    post: operations["saveRoute"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/routes/{name}/secret": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Set the secret that signs a route's webhook deliveries, or with null remove it. It cannot be read back */
+    post: operations["setRouteSecret"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/runners/announce": {
     parameters: {
       query?: never;
@@ -1207,17 +1413,62 @@ export interface components {
       preflight?: components["schemas"]["Preflight"];
       timeoutMs?: number | null;
     };
+    Delivery: {
+      /** @enum {string} */
+      outcome: "created" | "deduped" | "throttled" | "ineligible" | "preview";
+      idempotencyKey: string;
+      event: components["schemas"]["Event"];
+      deduped: boolean;
+      /** @enum {string} */
+      dedupedBy?: "work-item" | "body-hash";
+      deadLettered?: boolean;
+      skipped?: boolean;
+      queuedAtSource?: boolean;
+      recorded?: boolean;
+      dryRun?: boolean;
+      reason?: string;
+      taskId?: string;
+      eligibility?: components["schemas"]["Eligibility"];
+      invocation?: components["schemas"]["Invocation"];
+      workItem?: components["schemas"]["WorkItem"];
+      workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
+      workflowRun?: components["schemas"]["WorkflowRun"];
+      loop?: components["schemas"]["Loop"];
+      throttle?: components["schemas"]["Throttle"];
+      providerRouting?: components["schemas"]["ProviderRouting"];
+    };
+    DeliveryWorkflow: {
+      name: string;
+      description?: string;
+      /** @default 1 */
+      version: number;
+      goal?: components["schemas"]["Goal"];
+      maxParallel?: number;
+      steps: components["schemas"]["Step"][];
+    };
+    Eligibility: {
+      eligible: boolean;
+      reason: string;
+    };
     Event: {
       id: string;
-      at: string;
-      operation: string;
-      /** @enum {string} */
-      decision: "allow" | "deny";
-      denyReason?: string;
-      principalId?: string;
-      keyId?: string;
-      requestId?: string;
-      subject?: string;
+      type: string;
+      source: string;
+    };
+    EventInput: {
+      id: string;
+      type: string;
+      source: string;
+      subject?: string | null;
+      message?: string | null;
+      data?: {
+        [key: string]: unknown;
+      } | null;
+      metadata?: {
+        [key: string]: unknown;
+      } | null;
+    } & {
+      [key: string]: unknown;
     };
     FailureInput: {
       /** @enum {string} */
@@ -1316,6 +1567,17 @@ export interface components {
       account: string;
       until: string;
     };
+    Invocation: {
+      id: string;
+      templateId: string;
+      sourceRef: components["schemas"]["SourceRef"];
+      subjectRef: components["schemas"]["SubjectRef"];
+      /** @constant */
+      intent: "route";
+      routeName?: string;
+      createdAt: string;
+      updatedAt: string;
+    };
     Job: {
       line: number;
       /** @enum {string} */
@@ -1329,6 +1591,22 @@ export interface components {
       exitCode?: number;
       error?: string;
       receivedAt: string;
+    };
+    Limit: {
+      subject: string;
+      limit: number;
+    };
+    ListAuditEvent: {
+      id: string;
+      at: string;
+      operation: string;
+      /** @enum {string} */
+      decision: "allow" | "deny";
+      denyReason?: string;
+      principalId?: string;
+      keyId?: string;
+      requestId?: string;
+      subject?: string;
     };
     ListWorkflowEventsEvent: {
       id: string;
@@ -1461,6 +1739,10 @@ export interface components {
       type: "file";
       path: string;
     };
+    ProviderRouting: {
+      provider: string;
+      rule?: string;
+    };
     Receipt: {
       run_id: string;
       loop_id: string;
@@ -1519,6 +1801,76 @@ export interface components {
       tail?: string;
       durationMs: number;
       agoMs: number;
+    };
+    Route: {
+      id: string;
+      name: string;
+      description?: string;
+      /**
+       * @default generic
+       * @enum {string}
+       */
+      kind: "generic" | "todos-task";
+      template?: string;
+      var?: {
+        [key: string]: string;
+      };
+      eventType?: string[];
+      projectPath?: string;
+      root?: string[];
+      projectGroup?: string;
+      namePrefix?: string;
+      runsOn?: string[];
+      path?: string;
+      maxActive?: number;
+      maxActiveScope?: string;
+      maxActivePerProject?: number;
+      maxActivePerProjectGroup?: number;
+      maxPerProfile?: number;
+      providerActiveCap?: number;
+      providerAdmissionCheck?: boolean;
+      attempts?: number;
+      /** @enum {string} */
+      provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      providerRule?: string[];
+      authProfile?: string;
+      authProfilePool?: string[];
+      account?: string;
+      accountPool?: string[];
+      accountTool?: string;
+      triageAuthProfile?: string;
+      plannerAuthProfile?: string;
+      workerAuthProfile?: string;
+      verifierAuthProfile?: string;
+      triageAccount?: string;
+      plannerAccount?: string;
+      workerAccount?: string;
+      verifierAccount?: string;
+      model?: string;
+      variant?: string;
+      agent?: string;
+      addDir?: string[];
+      timeout?: string;
+      verifierIdleTimeout?: string;
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      allowTool?: string[];
+      allowCommand?: string[];
+      safetyReason?: string;
+      manualBreakGlass?: boolean;
+      /** @enum {string} */
+      worktreeMode?: "auto" | "required" | "off" | "main";
+      worktreeRoot?: string;
+      worktreeBranchPrefix?: string;
+      todosProject?: string;
+      prHandoff?: boolean;
+      githubReviewer?: string;
+      githubReviewerPool?: string[];
+      hasSecret: boolean;
+      createdAt: string;
+      updatedAt: string;
     };
     Routing: {
       projectPath?: string;
@@ -1719,6 +2071,75 @@ export interface components {
         version: string;
       };
     };
+    SettingsInput: {
+      /**
+       * @default generic
+       * @enum {string}
+       */
+      kind?: "generic" | "todos-task";
+      template?: string;
+      var?: {
+        [key: string]: string;
+      };
+      eventType?: string[];
+      projectPath?: string;
+      root?: string[];
+      projectGroup?: string;
+      namePrefix?: string;
+      runsOn?: string[];
+      path?: string;
+      maxActive?: number;
+      maxActiveScope?: string;
+      maxActivePerProject?: number;
+      maxActivePerProjectGroup?: number;
+      maxPerProfile?: number;
+      providerActiveCap?: number;
+      providerAdmissionCheck?: boolean;
+      attempts?: number;
+      /** @enum {string} */
+      provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      providerRule?: string[];
+      authProfile?: string;
+      authProfilePool?: string[];
+      account?: string;
+      accountPool?: string[];
+      accountTool?: string;
+      triageAuthProfile?: string;
+      plannerAuthProfile?: string;
+      workerAuthProfile?: string;
+      verifierAuthProfile?: string;
+      triageAccount?: string;
+      plannerAccount?: string;
+      workerAccount?: string;
+      verifierAccount?: string;
+      model?: string;
+      variant?: string;
+      agent?: string;
+      addDir?: string[];
+      timeout?: string;
+      verifierIdleTimeout?: string;
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      allowTool?: string[];
+      allowCommand?: string[];
+      safetyReason?: string;
+      manualBreakGlass?: boolean;
+      /** @enum {string} */
+      worktreeMode?: "auto" | "required" | "off" | "main";
+      worktreeRoot?: string;
+      worktreeBranchPrefix?: string;
+      todosProject?: string;
+      prHandoff?: boolean;
+      githubReviewer?: string;
+      githubReviewerPool?: string[];
+    };
+    SourceRef: {
+      kind: string;
+      id: string;
+      dedupeKey: string;
+    };
     Step: {
       id: string;
       target: components["schemas"]["StepTarget"];
@@ -1820,6 +2241,11 @@ export interface components {
       type: "approval";
       message?: string;
       timeoutMs?: number | null;
+    };
+    SubjectRef: {
+      kind: string;
+      id: string;
+      path: string;
     };
     Summary: {
       text?: string;
@@ -2080,6 +2506,11 @@ export interface components {
       preflight?: components["schemas"]["Preflight"];
       timeoutMs: number;
     };
+    Throttle: {
+      allowed: boolean;
+      projectPath: string;
+      limits: components["schemas"]["Limit"][];
+    };
     Total: {
       runs: number;
       estimatedRuns: number;
@@ -2102,14 +2533,31 @@ export interface components {
       outputTokens: number;
       costUsd?: number;
     };
-    ValidateWorkflowWorkflow: {
-      name: string;
-      description?: string;
-      /** @default 1 */
-      version: number;
-      goal?: components["schemas"]["Goal"];
-      maxParallel?: number;
-      steps: components["schemas"]["Step"][];
+    WorkItem: {
+      id: string;
+      routeKey: string;
+      idempotencyKey: string;
+      invocationId: string;
+      sourceType: string;
+      sourceRef: string;
+      subjectRef: string;
+      /** @enum {string} */
+      status: "queued" | "deferred" | "admitted" | "running" | "succeeded" | "failed" | "dead_letter" | "cancelled";
+      priority: number;
+      attempts: number;
+      gateDeaths: number;
+      routeName?: string;
+      projectKey?: string;
+      projectGroup?: string;
+      routeScope?: string;
+      nextAttemptAt?: string;
+      lastReason?: string;
+      requeueReason?: string;
+      workflowId?: string;
+      loopId?: string;
+      workflowRunId?: string;
+      createdAt: string;
+      updatedAt: string;
     };
     WorkerInput: {
       id: string;
@@ -2245,7 +2693,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "store_not_found" | "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "workflow_not_found" | "workflow_run_not_found" | "workflow_step_not_found" | "goal_not_found" | "tenant_not_found" | "key_not_found";
+          error: "store_not_found" | "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "workflow_not_found" | "workflow_run_not_found" | "workflow_step_not_found" | "goal_not_found" | "route_not_found" | "work_item_not_found" | "invocation_not_found" | "tenant_not_found" | "key_not_found";
           message: string;
           requestId: string;
         };
@@ -2261,7 +2709,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "store_in_use" | "backup_exists" | "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
+          error: "store_in_use" | "backup_exists" | "work_item_busy" | "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
           message: string;
           requestId: string;
         };
@@ -2375,6 +2823,8 @@ export interface components {
     IdInQuery: string;
     /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
     RunIdInQuery: string;
+    /** @description Stands for the path's name when that is "-": for values such as ".." or "count" */
+    NameInQuery: string;
     /** @description Stands for the path's stepId when that is "-": for values such as ".." or "count" */
     StepIdInQuery: string;
   };
@@ -3714,6 +4164,768 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
+  relayWebhook: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's name when that is "-": for values such as ".." or "count" */
+        name?: components["parameters"]["NameInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          body: string;
+          signature: string;
+          githubEvent?: string;
+          githubDelivery?: string;
+          verifyOnly?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            delivery?: components["schemas"]["Delivery"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  routeEvent: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          event: components["schemas"]["EventInput"];
+          routeName?: string;
+          settings?: components["schemas"]["SettingsInput"];
+          registryProject?: string;
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            /** @enum {string} */
+            outcome: "created" | "deduped" | "throttled" | "ineligible" | "preview";
+            idempotencyKey: string;
+            event: components["schemas"]["Event"];
+            deduped: boolean;
+            /** @enum {string} */
+            dedupedBy?: "work-item" | "body-hash";
+            deadLettered?: boolean;
+            skipped?: boolean;
+            queuedAtSource?: boolean;
+            recorded?: boolean;
+            dryRun?: boolean;
+            reason?: string;
+            taskId?: string;
+            eligibility?: components["schemas"]["Eligibility"];
+            invocation?: components["schemas"]["Invocation"];
+            workItem?: components["schemas"]["WorkItem"];
+            workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
+            workflowRun?: components["schemas"]["WorkflowRun"];
+            loop?: components["schemas"]["Loop"];
+            throttle?: components["schemas"]["Throttle"];
+            providerRouting?: components["schemas"]["ProviderRouting"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  sendEvent: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's name when that is "-": for values such as ".." or "count" */
+        name?: components["parameters"]["NameInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          dryRun?: boolean;
+          id: string;
+          type: string;
+          source: string;
+          subject?: string | null;
+          message?: string | null;
+          data?: {
+            [key: string]: unknown;
+          } | null;
+          metadata?: {
+            [key: string]: unknown;
+          } | null;
+        } & {
+          [key: string]: unknown;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            /** @enum {string} */
+            outcome: "created" | "deduped" | "throttled" | "ineligible" | "preview";
+            idempotencyKey: string;
+            event: components["schemas"]["Event"];
+            deduped: boolean;
+            /** @enum {string} */
+            dedupedBy?: "work-item" | "body-hash";
+            deadLettered?: boolean;
+            skipped?: boolean;
+            queuedAtSource?: boolean;
+            recorded?: boolean;
+            dryRun?: boolean;
+            reason?: string;
+            taskId?: string;
+            eligibility?: components["schemas"]["Eligibility"];
+            invocation?: components["schemas"]["Invocation"];
+            workItem?: components["schemas"]["WorkItem"];
+            workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
+            workflowRun?: components["schemas"]["WorkflowRun"];
+            loop?: components["schemas"]["Loop"];
+            throttle?: components["schemas"]["Throttle"];
+            providerRouting?: components["schemas"]["ProviderRouting"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  cancelWorkItem: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          reason?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workItem: components["schemas"]["WorkItem"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getInvocation: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            invocation: components["schemas"]["Invocation"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getWorkItem: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workItem: components["schemas"]["WorkItem"];
+            invocation?: components["schemas"]["Invocation"];
+            workflow?: components["schemas"]["Workflow"];
+            workflowRun?: components["schemas"]["WorkflowRun"];
+            loop?: components["schemas"]["Loop"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listInvocations: {
+    parameters: {
+      query?: {
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            invocations: components["schemas"]["Invocation"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listWorkItems: {
+    parameters: {
+      query?: {
+        status?: "queued" | "deferred" | "admitted" | "running" | "succeeded" | "failed" | "dead_letter" | "cancelled";
+        routeKey?: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workItems: components["schemas"]["WorkItem"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  requeueWorkItem: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          reason: string;
+          keepAttempts?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workItem: components["schemas"]["WorkItem"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getRoute: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's name when that is "-": for values such as ".." or "count" */
+        name?: components["parameters"]["NameInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            route: components["schemas"]["Route"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  deleteRoute: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's name when that is "-": for values such as ".." or "count" */
+        name?: components["parameters"]["NameInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            deleted: boolean;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listRoutes: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            routes: components["schemas"]["Route"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  saveRoute: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          name: string;
+          description?: string;
+          /**
+           * @default generic
+           * @enum {string}
+           */
+          kind?: "generic" | "todos-task";
+          template?: string;
+          var?: {
+            [key: string]: string;
+          };
+          eventType?: string[];
+          projectPath?: string;
+          root?: string[];
+          projectGroup?: string;
+          namePrefix?: string;
+          runsOn?: string[];
+          path?: string;
+          maxActive?: number;
+          maxActiveScope?: string;
+          maxActivePerProject?: number;
+          maxActivePerProjectGroup?: number;
+          maxPerProfile?: number;
+          providerActiveCap?: number;
+          providerAdmissionCheck?: boolean;
+          attempts?: number;
+          /** @enum {string} */
+          provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+          providerRule?: string[];
+          authProfile?: string;
+          authProfilePool?: string[];
+          account?: string;
+          accountPool?: string[];
+          accountTool?: string;
+          triageAuthProfile?: string;
+          plannerAuthProfile?: string;
+          workerAuthProfile?: string;
+          verifierAuthProfile?: string;
+          triageAccount?: string;
+          plannerAccount?: string;
+          workerAccount?: string;
+          verifierAccount?: string;
+          model?: string;
+          variant?: string;
+          agent?: string;
+          addDir?: string[];
+          timeout?: string;
+          verifierIdleTimeout?: string;
+          /** @enum {string} */
+          permissionMode?: "default" | "plan" | "auto" | "bypass";
+          /** @enum {string} */
+          sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+          allowTool?: string[];
+          allowCommand?: string[];
+          safetyReason?: string;
+          manualBreakGlass?: boolean;
+          /** @enum {string} */
+          worktreeMode?: "auto" | "required" | "off" | "main";
+          worktreeRoot?: string;
+          worktreeBranchPrefix?: string;
+          todosProject?: string;
+          prHandoff?: boolean;
+          githubReviewer?: string;
+          githubReviewerPool?: string[];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            route: components["schemas"]["Route"];
+            /** @enum {string} */
+            action: "create" | "update" | "unchanged";
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  setRouteSecret: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's name when that is "-": for values such as ".." or "count" */
+        name?: components["parameters"]["NameInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        name: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          secret: string | null;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            route: components["schemas"]["Route"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
   announceRunner: {
     parameters: {
       query?: never;
@@ -4204,7 +5416,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            events: components["schemas"]["Event"][];
+            events: components["schemas"]["ListAuditEvent"][];
           };
         };
       };
@@ -4966,7 +6178,7 @@ export interface operations {
             /** @constant */
             ok: true;
             valid: boolean;
-            workflow: components["schemas"]["ValidateWorkflowWorkflow"];
+            workflow: components["schemas"]["DeliveryWorkflow"];
           };
         };
       };

@@ -10,6 +10,7 @@ import { Upkeep } from "../../core/runners/upkeep.ts";
 import { authorize } from "../../core/tenancy/authorize.ts";
 import { createHttpApi, type HttpApiOptions } from "../http/api.ts";
 import { tokenOf } from "../http/protocol.ts";
+import { MAX_CANDIDATES } from "../http/webhook.ts";
 import { systemClock as clock } from "../process/clock.ts";
 import type { PostgresService } from "../store/postgres/open.ts";
 import { Metrics } from "./metrics.ts";
@@ -47,6 +48,7 @@ function tenantContext(
     audit: database.auditFor(session),
     clock,
     actor,
+    tenantId,
     reachableSince: () => reachability.since(),
     warn: (message) => log(`Tenant ${tenantId}: ${message}`),
   };
@@ -81,6 +83,10 @@ export async function assembleServer(parts: ServerParts): Promise<Server> {
   const [scheduler, upkeep, metrics] = [new Scheduler(service), new Upkeep(service), new Metrics()];
   const hono = await createHttpApi({
     authenticate: authenticator(parts, reachability),
+    webhookTenants: async (route, requestId) =>
+      (await database.webhookTenants(route, MAX_CANDIDATES + 1)).map((tenantId) =>
+        createApplication(tenantContext(parts, reachability, { tenantId, actor: { id: "webhook" }, requestId }))
+      ),
     status: describeRole({ ...plan, transport: "http" }),
     version,
     readiness: () => database.readiness(),

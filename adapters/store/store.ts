@@ -5,6 +5,7 @@ import { commitDecisions } from "./plan.ts";
 import { chargeQueries } from "./queries/charges.ts";
 import { loopQueries } from "./queries/loops.ts";
 import { receiptQueries } from "./queries/receipts.ts";
+import { routeQueries } from "./queries/routes.ts";
 import { runQueries } from "./queries/runs.ts";
 import { workQueries } from "./queries/work.ts";
 import { workflowQueries } from "./queries/workflows.ts";
@@ -41,6 +42,7 @@ export function createSqlStore(driver: SqlDriver, warn: (message: string) => voi
     work: workQueries(reader),
     workflows: workflowQueries(reader),
     charges: chargeQueries(reader),
+    routes: routeQueries(reader),
     receipts: receiptQueries(reader),
     get(table, ids) {
       if (ids.length === 0) return Promise.resolve([]);

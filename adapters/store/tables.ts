@@ -1,6 +1,7 @@
 import { wakeAt } from "../../core/loops/loop.ts";
 import type { Topic } from "../../core/ports.ts";
 import type { Records, Table } from "../../core/records.ts";
+import { isWaiting, uniqueKey } from "../../core/routes/item.ts";
 import { isOpen } from "../../core/runs/run.ts";
 import { DAY_MS } from "../../core/schedules/duration.ts";
 import type { Column, SqlValue } from "./driver.ts";
@@ -131,6 +132,27 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
       { name: "created_at", type: "integer", fixed: true, of: ({ receipt }) => Date.parse(receipt.created_at) },
     ],
   },
+  routes: {
+    name: "routes",
+    keys: [
+      { name: "name", type: "text", fixed: true, of: (route) => route.name },
+      { name: "signed", type: "integer", of: (route) => Number(route.secret !== undefined) },
+    ],
+  },
+  invocations: { name: "invocations", keys: [] },
+  workItems: {
+    name: "work_items",
+    keys: [
+      { name: "unique_key", type: "text", fixed: true, of: uniqueKey },
+      { name: "route_key", type: "text", fixed: true, of: (item) => item.routeKey },
+      { name: "status", type: "text", of: (item) => item.status },
+      { name: "line_id", type: "text", of: (item) => item.line?.id },
+      { name: "line_limit", type: "integer", of: (item) => item.line?.limit },
+      { name: "due_at", type: "integer", of: (item) => item.status === "queued" ? item.nextAttemptAt ?? 0 : null },
+      { name: "waits_in_route", type: "text", of: (item) => isWaiting(item) ? item.routeName : null },
+    ],
+  },
+  signedDeliveries: { name: "signed_deliveries", keys: [] },
   runners: { name: "runners", keys: [] },
   requests: {
     name: "requests",

@@ -1,6 +1,7 @@
 import type { Payer } from "../budgets/budget.ts";
 import type { GoalSpec } from "../goals/goal.ts";
 import type { Versioned } from "../records.ts";
+import { type Routing, routingWakeAt } from "../routes/wake.ts";
 import type { RunStatus } from "../runs/run.ts";
 import type { Schedule } from "../schedules/schedule.ts";
 import type { Target } from "./target.ts";
@@ -57,6 +58,8 @@ export interface OpenRuns {
 export interface Loop extends LoopDefinition, Versioned, Payer {
   /** It only owns the runs of a workflow that no loop started. It has that workflow's id, and users never see it. */
   internal?: boolean;
+  /** What event routes keep in an internal loop. */
+  routing?: Routing;
   /** It, or a step of its workflow, costs tokens. */
   paid?: boolean;
   status: LoopStatus;
@@ -114,6 +117,7 @@ export function isTurnTaken({ overlap, open }: Loop): boolean {
 
 /** The next instant at which the scheduler has something to decide for this loop. */
 export function wakeAt(loop: Loop): number | undefined {
+  if (loop.routing) return routingWakeAt(loop, loop.routing);
   if (loop.open.parked > 0 && loop.open.ready === 0 && !isTurnTaken(loop)) return 0;
   if (loop.status !== "active") return undefined;
   const at = Math.min(

@@ -125,7 +125,7 @@ export async function runPass(
     // Only this read waits for locks, and it comes first, so that two passes cannot deadlock.
     await batch.addRuns(reports.flatMap(({ runId, result }) => (result && reported.get(runId)) ?? []).filter(isOpen));
     const due = schedules ? await store.work.dueLoops(batch.now, DUE_LOOPS_PER_PASS) : [];
-    batch.add(due);
+    batch.add(due.filter((loop) => !loop.routing));
     if (hasRoom) await loadReadyRuns(batch, store, heads, claimant);
     await batch.loadRelatedRuns();
 
@@ -134,6 +134,8 @@ export async function runPass(
     batch.settleAll();
     return { pending, due, claimed: hasRoom ? claimReady(batch, claimant) : [] };
   });
+  const routed = due.filter((loop) => loop.routing);
+  if (routed.length > 0) await (await import("../routes/sweep.ts")).sweepFor(context, routed);
   const won = batch.drafts().filter((draft) => batch.won(draft));
   const wasActive = new Set(due.filter((loop) => loop.status === "active").map((loop) => loop.id));
   return {

@@ -150,6 +150,17 @@ BEGIN
     OR (SELECT min(created_at) FROM public.requests WHERE tenant_id = t.id) < p_requests_before;
 END $$;
 
+-- A signed webhook has no key to name its tenant. The server then checks the signature as that tenant.
+CREATE FUNCTION open_loops_webhook_tenants(p_route text, p_limit bigint) RETURNS SETOF text
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN QUERY SELECT t.id FROM public.tenants t
+  WHERE t.status = 'active' AND 1 = coalesce(
+    (SELECT signed FROM public.routes WHERE tenant_id = t.id AND id = p_route),
+    (SELECT signed FROM public.routes WHERE tenant_id = t.id AND name = p_route)
+  ) LIMIT p_limit;
+END $$;
+
 -- Only for a table that has doubled, so the cost stays in proportion to the growth.
 CREATE FUNCTION open_loops_analyze_grown_tables() RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -167,10 +178,10 @@ END $$;
 REVOKE ALL ON FUNCTION
   open_loops_current_tenant_id, open_loops_reject_runtime_tenant_update, open_loops_authenticate_key,
   open_loops_append_auth_audit, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
-  open_loops_analyze_grown_tables
+  open_loops_webhook_tenants, open_loops_analyze_grown_tables
 FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION
   open_loops_current_tenant_id, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
-  open_loops_analyze_grown_tables
+  open_loops_webhook_tenants, open_loops_analyze_grown_tables
 TO open_loops_runtime;
 GRANT EXECUTE ON FUNCTION open_loops_authenticate_key, open_loops_append_auth_audit TO open_loops_authenticator;

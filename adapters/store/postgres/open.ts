@@ -40,6 +40,8 @@ export interface PostgresService {
   dueTenants(now: number): Promise<{ tenantIds: string[]; nextAt?: number }>;
   /** The tenants with a lease that has run out, or with answers to requests from before `requestsBeforeMs`. */
   tenantsNeedingUpkeep(now: number, requestsBeforeMs: number): Promise<string[]>;
+  /** The active tenants that have a route with this name or id, and a secret for it. */
+  webhookTenants(route: string, limit: number): Promise<string[]>;
   /** Like `Store.watch`, for every tenant. */
   watchAll(topics: readonly Topic[], listener: () => void): () => void;
   readiness(): Promise<Readiness>;
@@ -47,6 +49,7 @@ export interface PostgresService {
 }
 
 const DUE = `SELECT ARRAY(SELECT open_loops_due_tenants($1)) AS "tenantIds", open_loops_next_wake_at($1) AS "nextAt"`;
+const WEBHOOK = "SELECT open_loops_webhook_tenants($1, $2) AS id";
 const UPKEEP = "SELECT open_loops_tenants_needing_upkeep($1, $2) AS id";
 
 /** Every query has an index made for it, and reads too few rows to gain from compiling. */
@@ -82,6 +85,8 @@ export async function openPostgres(options: PostgresOptions): Promise<PostgresSe
       const tenants = await rowsOf<{ id: string }>(runtime, assume("runtime"), [UPKEEP, [now, requestsBeforeMs]]);
       return tenants.map(({ id }) => id);
     },
+    webhookTenants: async (route, limit) =>
+      (await rowsOf<{ id: string }>(runtime, assume("runtime"), [WEBHOOK, [route, limit]])).map(({ id }) => id),
     watchAll: (topics, listener) => wakeups.watch(undefined, topics, listener),
     async readiness() {
       // Anyone may ask, so those who ask at once share one inspection.
