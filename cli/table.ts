@@ -1,4 +1,5 @@
 import { ADMIN_COMMANDS } from "./admin/commands.ts";
+import { ALERT_COMMANDS } from "./alerts/commands.ts";
 import { API_COMMANDS } from "./api/commands.ts";
 import { BACKUP_COMMANDS } from "./backup/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
@@ -21,6 +22,7 @@ export const GROUPS: readonly CommandGroup[] = [
   RUN_COMMANDS,
   WORKFLOW_COMMANDS,
   TRANSFER_COMMANDS,
+  ALERT_COMMANDS,
   RECEIPT_COMMANDS,
   DAEMON_COMMANDS,
   API_COMMANDS,

@@ -2,6 +2,14 @@
 
 /** Each capability, with the module that exports it under that name. Modules load on first use. */
 export const MODULES = {
+  listAlerts: () => import("./alerts/deliveries.ts"),
+  retryAlerts: () => import("./alerts/deliveries.ts"),
+  testAlerts: () => import("./alerts/deliveries.ts"),
+  awaitAlerts: () => import("./alerts/exchange.ts"),
+  exchangeAlerts: () => import("./alerts/exchange.ts"),
+  getAlertDefaults: () => import("./alerts/settings.ts"),
+  revealAlertSecret: () => import("./alerts/settings.ts"),
+  setAlertDefaults: () => import("./alerts/settings.ts"),
   getBudget: () => import("./budgets/capabilities.ts"),
   getUsage: () => import("./budgets/capabilities.ts"),
   releaseHolds: () => import("./budgets/capabilities.ts"),

@@ -1,3 +1,4 @@
+import type { AlertQueries } from "./alerts/delivery.ts";
 import type { ChargeQueries } from "./budgets/ledger.ts";
 import type { LoopQueries } from "./loops/queries_port.ts";
 import type { Target } from "./loops/target.ts";
@@ -9,8 +10,8 @@ import type { AuditLog } from "./tenancy/audit.ts";
 import type { WorkQueries } from "./work/queries_port.ts";
 import type { WorkflowQueries } from "./workflows/queries_port.ts";
 
-/** What a waiter can be woken for: a loop changed, a run can be claimed or must stop, or any run changed. */
-export type Topic = "loops" | "queue" | "runs";
+/** What a waiter can be woken for: a loop changed, a run can be claimed or must stop, or any run or alert changed. */
+export type Topic = "loops" | "queue" | "runs" | "alerts";
 
 /** Persistence for one tenant. It reads candidates and commits decisions, and decides nothing. */
 export interface Store {
@@ -21,6 +22,7 @@ export interface Store {
   readonly charges: ChargeQueries;
   readonly routes: RouteQueries;
   readonly receipts: ReceiptQueries;
+  readonly alerts: AlertQueries;
   /** The records that exist among `ids`, in no particular order. */
   get<T extends Table>(table: T, ids: readonly string[]): Promise<Records[T][]>;
   /** Every record of a table that stays small, by id. */
@@ -62,6 +64,8 @@ export interface Host {
   locateProject(path: string): Promise<{ real: string; top: string }>;
   openWorker(): Promise<InlineWorker>;
   hasDaemon(): boolean;
+  /** Sends the alerts that are due, unless a daemon will. */
+  deliverAlerts(): Promise<void>;
 }
 
 /** What a runner's key lets it claim. */
@@ -88,6 +92,8 @@ export interface Context {
   audit?: AuditLog;
   /** Since when runners have been able to reach this server without a break. */
   reachableSince?(): number;
+  /** Why this server would send no alert to a host, if that is plain without a look-up. */
+  refuseHost?(hostname: string): string | undefined;
   /** Reports a fault that the application worked around. */
   warn(message: string): void;
   /** Ends a wait early. */

@@ -1,3 +1,5 @@
+import type { AlertSettings } from "./alerts/alert.ts";
+import type { Delivery } from "./alerts/delivery.ts";
 import type { Charge, Ledger } from "./budgets/ledger.ts";
 import type { Loop } from "./loops/loop.ts";
 import type { OutputChunk } from "./output/limits.ts";
@@ -37,6 +39,8 @@ export interface Records {
   workItems: WorkItem;
   signedDeliveries: SignedDelivery;
   runners: Runner;
+  alertSettings: AlertSettings;
+  deliveries: Delivery;
   requests: AnsweredRequest;
 }
 

@@ -2,6 +2,7 @@ import { LoopsError, messageOf } from "../../core/errors.ts";
 import { normalizeLabels } from "../../core/loops/labels.ts";
 import type { Lane } from "../../core/loops/target.ts";
 import { BACKSTOP_MS } from "../../core/wait.ts";
+import { startCourier, STOP_PATIENCE_MS } from "../alerts/worker.ts";
 import { embeddedWorker } from "../embedded/inline_worker.ts";
 import { type Embedded, openEmbedded } from "../embedded/open.ts";
 import { currentBoot } from "../process/boot.ts";
@@ -104,6 +105,8 @@ async function schedule(embedded: Embedded, options: DaemonOptions, log: Log): P
   await reportBoot(embedded, options, lock.id).catch((error) =>
     log.write(`Cannot queue the @reboot loops: ${messageOf(error)}`)
   );
+  const { environment } = embeddedWorker("daemon", options);
+  const courier = startCourier({ app: embedded.app, environment, warn: log.write });
   // An inline worker can die at any time, and nothing announces that.
   let recovering: Promise<void> | undefined;
   const backstop = setInterval(() => recovering ??= recover().finally(() => recovering = undefined), BACKSTOP_MS);
@@ -112,6 +115,7 @@ async function schedule(embedded: Embedded, options: DaemonOptions, log: Log): P
   } finally {
     clearInterval(backstop);
     await recovering;
+    await courier.finish(STOP_PATIENCE_MS);
     await Deno.remove(daemonFiles(dataDir).record).catch(() => {});
     lock.release();
     ignoreSignals();

@@ -1,8 +1,10 @@
+import { SEND_TIMEOUT_MS } from "../../core/alerts/parcel.ts";
 import type { LoopsApplication } from "../../core/application.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { InlineWorker } from "../../core/ports.ts";
 import { VARIABLES } from "../../core/roles/variables.ts";
-import { workerLocks } from "../daemon/state.ts";
+import { startCourier } from "../alerts/worker.ts";
+import { daemonState, workerLocks } from "../daemon/state.ts";
 import { JobEnvironment } from "../worker/environment.ts";
 import { DEFAULT_CAPACITY, Worker, type WorkerOptions } from "../worker/worker.ts";
 import type { EmbeddedOptions } from "./open.ts";
@@ -20,6 +22,13 @@ export function embeddedWorker(
     machineId: Deno.hostname(),
     environment: new JobEnvironment(env, { [VARIABLES.dataDir]: directory }, directory),
   };
+}
+
+/** Sends alerts from this process, unless a daemon does. Returns how to stop, once what is due has had its try. */
+export function inlineCourier(app: LoopsApplication, options: EmbeddedOptions): () => Promise<void> {
+  if (daemonState(options.dataDir).running) return () => Promise.resolve();
+  const courier = startCourier({ app, environment: embeddedWorker("manual", options).environment, warn: options.warn });
+  return () => courier.finish(SEND_TIMEOUT_MS.process + 1000);
 }
 
 /** A worker for `run-now` and `tick`. It is listed in `working` until it ends. */
@@ -51,12 +60,13 @@ export function inlineWorker(
         () => app.recoverLeases({}).catch((error) => options.warn(messageOf(error))),
         UPKEEP_MS,
       );
+      const finishAlerts = inlineCourier(app, options);
       const done = worker.run().finally(() => {
         clearInterval(upkeep);
-        working.delete(worker);
         lock.release();
       });
-      working.set(worker, done);
+      // The caller has its answer before a slow receiver has given one.
+      working.set(worker, done.then(finishAlerts, finishAlerts).then(() => working.delete(worker)));
       await done;
       return worked;
     },

@@ -50,6 +50,7 @@ export async function openEmbedded(options: EmbeddedOptions): Promise<Embedded> 
         const { recoverDeadWorkers } = await import("../worker/recover.ts");
         return recoverDeadWorkers(app, workerLocks(dataDir), { ownsAll: true });
       },
+      deliverAlerts: async (): Promise<void> => (await import("./inline_worker.ts")).inlineCourier(app, options)(),
       openWorker: async (): Promise<InlineWorker> =>
         (await import("./inline_worker.ts")).inlineWorker(app, options, working),
     },

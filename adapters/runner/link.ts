@@ -17,6 +17,8 @@ export interface LinkOptions {
   identity: InputOf<"announceRunner">;
   stateDir: string;
   journal: JobJournal;
+  /** Hears that the server has accepted this runner. */
+  onJoined(): void;
   log(message: string): void;
 }
 
@@ -77,6 +79,7 @@ export class ServerLink implements Pick<LoopsApplication, "exchangeWork" | "awai
     }
     await app.reportBoot({ worker: { id, name, scope, labels }, ...currentBoot() });
     this.joined = true;
+    this.#options.onJoined();
     this.#timer = setInterval(() => this.announce(), ANNOUNCE_EVERY_MS);
     log(
       `Runner ${runner.id} is online (claim scope: ${runner.claimScope}; labels: ${

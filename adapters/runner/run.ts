@@ -1,6 +1,8 @@
+import type { Courier } from "../../core/alerts/courier.ts";
 import type { LoopsApplication } from "../../core/application.ts";
 import type { Lane } from "../../core/loops/target.ts";
 import { VARIABLES } from "../../core/roles/variables.ts";
+import { startCourier, STOP_PATIENCE_MS } from "../alerts/worker.ts";
 import { type Log, openLog } from "../process/log.ts";
 import { JobEnvironment } from "../worker/environment.ts";
 import type { Job } from "../worker/job.ts";
@@ -40,7 +42,11 @@ async function work(options: RunnerOptions, log: Log): Promise<void> {
   const journal = new JobJournal(stateDir, lock.id, log.write);
   const capacity = { ...DEFAULT_CAPACITY, ...options.capacity };
   const identity = { runnerId, hostname: Deno.hostname(), capacity, labels, claimScope };
-  const link = new ServerLink({ app, identity, stateDir, journal, log: log.write });
+  const environment = new JobEnvironment(env, { [VARIABLES.authority]: "remote" }, stateDir);
+  let courier: Courier | undefined;
+  // What keeps the courier from the server keeps the session from it too, which says so.
+  const onJoined = () => courier = startCourier({ app, environment, reach: { scope: claimScope, labels }, warn() {} });
+  const link = new ServerLink({ app, identity, stateDir, journal, onJoined, log: log.write });
   const watched = Deno.stderr.isTerminal();
   const session = new RunnerSession({
     link,
@@ -49,7 +55,7 @@ async function work(options: RunnerOptions, log: Log): Promise<void> {
     scope: claimScope ?? "fleet",
     labels,
     capacity,
-    environment: new JobEnvironment(env, { [VARIABLES.authority]: "remote" }, stateDir),
+    environment,
     untilIdle,
     idleExitAfterMs,
     log: log.write,
@@ -65,6 +71,7 @@ async function work(options: RunnerOptions, log: Log): Promise<void> {
     await session.run();
     log.write("Runner stopped");
   } finally {
+    await courier?.finish(STOP_PATIENCE_MS);
     ignoreSignals();
     await journal.remove();
     // Otherwise the file stays, and tells the next runner process to abandon this one's claims.

@@ -26,7 +26,9 @@ async function wait(send: Send, name: OperationName, input: object, options?: Me
     if (!options?.signal?.aborted) throw error;
   }
   // A worker drops this wait whenever it has news, and must not be held up by another request.
-  return name === "awaitWork" ? { ready: false } : await send(name, { ...input, waitMs: 0 }, options);
+  return name === "awaitWork" || name === "awaitAlerts"
+    ? { ready: false }
+    : await send(name, { ...input, waitMs: 0 }, options);
 }
 
 /** Creates the run and then follows it by id, so that no lost connection can start it twice. */

@@ -3,6 +3,22 @@ import type { Method } from "./types.ts";
 
 /** Every capability as a method. */
 export interface Methods {
+  /** List the deliveries of alerts, newest first: those pending, and the latest that were delivered or failed */
+  listAlerts: Method<"listAlerts">;
+  /** Queue the failed deliveries again, apart from tests and pings of success */
+  retryAlerts: Method<"retryAlerts">;
+  /** Send a test alert, in one try, to a target, else to those of a loop, else to the default ones */
+  testAlerts: Method<"testAlerts">;
+  /** Wait until an alert is due for this worker to send; claims nothing */
+  awaitAlerts: Method<"awaitAlerts">;
+  /** Report on the alerts that a worker has tried to send, and claim those that are due. Safe to repeat */
+  exchangeAlerts: Method<"exchangeAlerts">;
+  /** Show whom loops without targets of their own alert, and how often they remind */
+  getAlertDefaults: Method<"getAlertDefaults">;
+  /** Set whom loops without targets of their own alert, or how often they remind; an absent field is kept */
+  setAlertDefaults: Method<"setAlertDefaults">;
+  /** Give the secret that signs the tenant's webhooks; "rotate" replaces it first */
+  revealAlertSecret: Method<"revealAlertSecret">;
   /** Show the tenant's budgets, or one loop's, with what is spent and reserved, and the accounts on hold */
   getBudget: Method<"getBudget">;
   /** Set the budgets that all of the tenant's loops share; an absent field is kept */

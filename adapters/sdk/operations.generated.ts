@@ -2,6 +2,14 @@
 
 /** Each capability's route, and the fields that its answer always has. */
 export const OPERATIONS = {
+  listAlerts: {"method":"GET","path":"/v1/alerts","answers":["deliveries"]},
+  retryAlerts: {"method":"POST","path":"/v1/alerts/retry","answers":["retried"]},
+  testAlerts: {"method":"POST","path":"/v1/alerts/test","answers":["deliveries"]},
+  awaitAlerts: {"method":"POST","path":"/v1/alerts/await","answers":["ready"]},
+  exchangeAlerts: {"method":"POST","path":"/v1/alerts/exchange","answers":["parcels","more"]},
+  getAlertDefaults: {"method":"GET","path":"/v1/alerts/defaults","answers":["defaults"]},
+  setAlertDefaults: {"method":"PATCH","path":"/v1/alerts/defaults","answers":["defaults"]},
+  revealAlertSecret: {"method":"POST","path":"/v1/alerts/secret","answers":["secret"]},
   getBudget: {"method":"GET","path":"/v1/budget","answers":["budgets","holds"]},
   setBudget: {"method":"PATCH","path":"/v1/budget","answers":["budgets","holds"]},
   getUsage: {"method":"GET","path":"/v1/usage","answers":["usage","total"]},

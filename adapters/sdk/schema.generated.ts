@@ -1,5 +1,125 @@
 // Generated from openapi/loops.json by "deno task generate". Do not edit.
 export interface paths {
+  "/v1/alerts": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List the deliveries of alerts, newest first: those pending, and the latest that were delivered or failed */
+    get: operations["listAlerts"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/alerts/retry": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Queue the failed deliveries again, apart from tests and pings of success */
+    post: operations["retryAlerts"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/alerts/test": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Send a test alert, in one try, to a target, else to those of a loop, else to the default ones */
+    post: operations["testAlerts"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/alerts/await": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Wait until an alert is due for this worker to send; claims nothing */
+    post: operations["awaitAlerts"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/alerts/exchange": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Report on the alerts that a worker has tried to send, and claim those that are due. Safe to repeat */
+    post: operations["exchangeAlerts"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/alerts/defaults": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show whom loops without targets of their own alert, and how often they remind */
+    get: operations["getAlertDefaults"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    /** Set whom loops without targets of their own alert, or how often they remind; an absent field is kept */
+    patch: operations["setAlertDefaults"];
+    trace?: never;
+  };
+  "/v1/alerts/secret": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Give the secret that signs the tenant's webhooks; "rotate" replaces it first */
+    post: operations["revealAlertSecret"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/budget": {
     parameters: {
       query?: never;
@@ -1297,13 +1417,35 @@ export interface components {
       /** @enum {string} */
       status: "active" | "paused" | "stopped" | "expired";
     };
+    AgentFailureInput: {
+      /** @enum {string} */
+      class: "auth" | "rate_limit" | "usage_limit" | "provider_unavailable" | "api_error" | "refused" | "empty" | "cap_reached" | "incomplete";
+      message: string;
+      resetsAt?: number;
+    };
     AgentInput: {
-      failure?: components["schemas"]["FailureInput"];
+      failure?: components["schemas"]["AgentFailureInput"];
       total?: components["schemas"]["Usage"];
       finalText?: string;
       sessionId?: string;
       warnings?: string[];
       worktree?: components["schemas"]["WorktreeInput"];
+    };
+    Alert: {
+      id: string;
+      /** @enum {string} */
+      event: "no_runner" | "breaker" | "budget" | "failing" | "missed" | "approval" | "recovered" | "succeeded" | "test";
+      reminder: boolean;
+      title: string;
+      detail: string;
+      at: string;
+      since?: string;
+      loopId?: string;
+      loopName?: string;
+      runId?: string;
+      stepId?: string;
+      exitCode?: number;
+      output?: string;
     };
     Allowlist: {
       tools?: string[];
@@ -1413,29 +1555,20 @@ export interface components {
       preflight?: components["schemas"]["Preflight"];
       timeoutMs?: number | null;
     };
+    Defaults: {
+      notify: string[];
+      remindEveryMs: number;
+    };
     Delivery: {
+      id: string;
       /** @enum {string} */
-      outcome: "created" | "deduped" | "throttled" | "ineligible" | "preview";
-      idempotencyKey: string;
-      event: components["schemas"]["Event"];
-      deduped: boolean;
-      /** @enum {string} */
-      dedupedBy?: "work-item" | "body-hash";
-      deadLettered?: boolean;
-      skipped?: boolean;
-      queuedAtSource?: boolean;
-      recorded?: boolean;
-      dryRun?: boolean;
-      reason?: string;
-      taskId?: string;
-      eligibility?: components["schemas"]["Eligibility"];
-      invocation?: components["schemas"]["Invocation"];
-      workItem?: components["schemas"]["WorkItem"];
-      workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
-      workflowRun?: components["schemas"]["WorkflowRun"];
-      loop?: components["schemas"]["Loop"];
-      throttle?: components["schemas"]["Throttle"];
-      providerRouting?: components["schemas"]["ProviderRouting"];
+      status: "pending" | "delivered" | "failed";
+      target: string;
+      alert: components["schemas"]["Alert"];
+      attempts: number;
+      error?: string;
+      nextAttemptAt?: string;
+      finishedAt?: string;
     };
     DeliveryWorkflow: {
       name: string;
@@ -1470,11 +1603,19 @@ export interface components {
     } & {
       [key: string]: unknown;
     };
+    ExchangeWorkReportInput: {
+      runId: string;
+      claimToken: string;
+      process?: components["schemas"]["ProcessInput"];
+      output?: components["schemas"]["OutputInput"];
+      usage?: components["schemas"]["Usage"];
+      result?: components["schemas"]["ResultInput"];
+    };
     FailureInput: {
       /** @enum {string} */
-      class: "auth" | "rate_limit" | "usage_limit" | "provider_unavailable" | "api_error" | "refused" | "empty" | "cap_reached" | "incomplete";
-      message: string;
-      resetsAt?: number;
+      kind: "away" | "rejected" | "refused";
+      error: string;
+      pauseMs?: number;
     };
     GetBudgetBudget: {
       /** @enum {string} */
@@ -1676,6 +1817,7 @@ export interface components {
       runsOn?: string[];
       machine?: components["schemas"]["Machine"];
       held?: boolean;
+      alerting?: ("no_runner" | "breaker" | "budget" | "failing" | "missed" | "approval" | "recovered" | "succeeded" | "test")[];
       archivedAt?: string;
       /** @enum {string} */
       archivedFromStatus?: "active" | "paused" | "stopped" | "expired";
@@ -1718,6 +1860,15 @@ export interface components {
       chunks: components["schemas"]["Chunk"][];
       stdoutBytes: number;
       stderrBytes: number;
+    };
+    Parcel: {
+      id: string;
+      token: string;
+      target: string;
+      alerts: components["schemas"]["Alert"][];
+      cwd?: string;
+      path?: string;
+      secret?: string;
     };
     Preflight: {
       beforeRun: boolean;
@@ -1767,6 +1918,30 @@ export interface components {
       branch: string;
       kept: boolean;
     };
+    RelayWebhookDelivery: {
+      /** @enum {string} */
+      outcome: "created" | "deduped" | "throttled" | "ineligible" | "preview";
+      idempotencyKey: string;
+      event: components["schemas"]["Event"];
+      deduped: boolean;
+      /** @enum {string} */
+      dedupedBy?: "work-item" | "body-hash";
+      deadLettered?: boolean;
+      skipped?: boolean;
+      queuedAtSource?: boolean;
+      recorded?: boolean;
+      dryRun?: boolean;
+      reason?: string;
+      taskId?: string;
+      eligibility?: components["schemas"]["Eligibility"];
+      invocation?: components["schemas"]["Invocation"];
+      workItem?: components["schemas"]["WorkItem"];
+      workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
+      workflowRun?: components["schemas"]["WorkflowRun"];
+      loop?: components["schemas"]["Loop"];
+      throttle?: components["schemas"]["Throttle"];
+      providerRouting?: components["schemas"]["ProviderRouting"];
+    };
     ReportBootWorkerInput: {
       id: string;
       name: string;
@@ -1779,12 +1954,9 @@ export interface components {
       machineId?: string;
     };
     ReportInput: {
-      runId: string;
-      claimToken: string;
-      process?: components["schemas"]["ProcessInput"];
-      output?: components["schemas"]["OutputInput"];
-      usage?: components["schemas"]["Usage"];
-      result?: components["schemas"]["ResultInput"];
+      id: string;
+      token: string;
+      failure?: components["schemas"]["FailureInput"];
     };
     ResultInput: {
       /** @enum {string} */
@@ -2834,6 +3006,376 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+  listAlerts: {
+    parameters: {
+      query?: {
+        status?: "pending" | "delivered" | "failed";
+        loopId?: string;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            deliveries: components["schemas"]["Delivery"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  retryAlerts: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            retried: number;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  testAlerts: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          target?: string;
+          loopId?: string;
+          /** @default 0 */
+          waitMs?: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            deliveries: components["schemas"]["Delivery"][];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  awaitAlerts: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /**
+           * @default fleet
+           * @enum {string}
+           */
+          scope?: "fleet" | "bound" | "reserved";
+          labels?: string[];
+          waitMs: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            ready: boolean;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  exchangeAlerts: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          /**
+           * @default fleet
+           * @enum {string}
+           */
+          scope?: "fleet" | "bound" | "reserved";
+          labels?: string[];
+          free: number;
+          /** @default [] */
+          reports?: components["schemas"]["ReportInput"][];
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            parcels: components["schemas"]["Parcel"][];
+            more: boolean;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getAlertDefaults: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            defaults: components["schemas"]["Defaults"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  setAlertDefaults: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          notify?: string[];
+          remindEveryMs?: number;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            defaults: components["schemas"]["Defaults"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  revealAlertSecret: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          /** @default false */
+          rotate?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            secret: string;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
   getBudget: {
     parameters: {
       query?: {
@@ -4203,7 +4745,7 @@ export interface operations {
           "application/json": {
             /** @constant */
             ok: true;
-            delivery?: components["schemas"]["Delivery"];
+            delivery?: components["schemas"]["RelayWebhookDelivery"];
           };
         };
       };
@@ -5545,7 +6087,7 @@ export interface operations {
         "application/json": {
           worker: components["schemas"]["WorkerInput"];
           /** @default [] */
-          reports?: components["schemas"]["ReportInput"][];
+          reports?: components["schemas"]["ExchangeWorkReportInput"][];
         };
       };
     };

@@ -1,3 +1,4 @@
+import { Dispatcher } from "../../core/alerts/dispatcher.ts";
 import { createApplication } from "../../core/application.ts";
 import { isLoopsError } from "../../core/errors.ts";
 import type { Actor, Context } from "../../core/ports.ts";
@@ -8,6 +9,8 @@ import { Scheduler } from "../../core/runners/scheduler.ts";
 import type { ServiceContext } from "../../core/runners/service.ts";
 import { Upkeep } from "../../core/runners/upkeep.ts";
 import { authorize } from "../../core/tenancy/authorize.ts";
+import type { DestinationGuard } from "../alerts/guard.ts";
+import { httpSender } from "../alerts/send_http.ts";
 import { createHttpApi, type HttpApiOptions } from "../http/api.ts";
 import { tokenOf } from "../http/protocol.ts";
 import { MAX_CANDIDATES } from "../http/webhook.ts";
@@ -23,6 +26,8 @@ export interface ServerParts {
   database: PostgresService;
   plan: RolePlan<"server">;
   version: string;
+  /** Where alerts may go. */
+  guard: DestinationGuard;
   /** Ends long polls. */
   shutdown: AbortSignal;
   log(message: string): void;
@@ -33,12 +38,13 @@ export interface Server {
   api(request: Request): Response | Promise<Response>;
   scheduler: Scheduler;
   upkeep: Upkeep;
+  dispatcher: Dispatcher;
   /** In Prometheus's text format. */
   metrics(): string;
 }
 
 function tenantContext(
-  { database, log }: ServerParts,
+  { database, guard, log }: ServerParts,
   reachability: Reachability,
   { tenantId, actor, requestId }: { tenantId: string; actor: Actor; requestId: string },
 ): Context {
@@ -49,6 +55,7 @@ function tenantContext(
     clock,
     actor,
     tenantId,
+    refuseHost: (hostname) => guard.refuseHost(hostname),
     reachableSince: () => reachability.since(),
     warn: (message) => log(`Tenant ${tenantId}: ${message}`),
   };
@@ -68,7 +75,7 @@ function authenticator(parts: ServerParts, reachability: Reachability): HttpApiO
   };
 }
 
-/** Wires the API, the scheduler and the upkeep to one database. */
+/** Wires the API, the scheduler, the upkeep and alerts to one database. */
 export async function assembleServer(parts: ServerParts): Promise<Server> {
   const { database, plan, version, shutdown, log } = parts;
   const reachability = new Reachability(clock);
@@ -81,6 +88,7 @@ export async function assembleServer(parts: ServerParts): Promise<Server> {
     warn: log,
   };
   const [scheduler, upkeep, metrics] = [new Scheduler(service), new Upkeep(service), new Metrics()];
+  const dispatcher = new Dispatcher(service, httpSender({ guard: parts.guard }));
   const hono = await createHttpApi({
     authenticate: authenticator(parts, reachability),
     webhookTenants: async (route, requestId) =>
@@ -106,5 +114,11 @@ export async function assembleServer(parts: ServerParts): Promise<Server> {
     { name: "loops_upkeep_failures_total", help: "Failed tries at recovery", value: upkeep.counts.failures },
     { name: "process_resident_memory_bytes", help: "Resident memory", value: Deno.memoryUsage().rss },
   ];
-  return { api: (request) => hono.fetch(request), scheduler, upkeep, metrics: () => metrics.render(readings()) };
+  return {
+    api: (request) => hono.fetch(request),
+    scheduler,
+    upkeep,
+    dispatcher,
+    metrics: () => metrics.render(readings()),
+  };
 }

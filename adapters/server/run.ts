@@ -2,6 +2,7 @@ import { messageOf } from "../../core/errors.ts";
 import type { RolePlan } from "../../core/roles/plan.ts";
 import { misconfigured } from "../../core/roles/settings.ts";
 import { rest } from "../../core/runners/service.ts";
+import type { DestinationGuard } from "../alerts/guard.ts";
 import { systemClock } from "../process/clock.ts";
 import { openLog } from "../process/log.ts";
 import { openPostgres } from "../store/postgres/open.ts";
@@ -23,6 +24,8 @@ export interface ServerOptions {
   metricsPort?: number;
   /** The most connections in a database pool. */
   poolMax?: number;
+  /** Where alerts may go. */
+  guard: DestinationGuard;
 }
 
 type Listener = Deno.HttpServer<Deno.NetAddr>;
@@ -57,7 +60,11 @@ async function serve(server: Server, options: ServerOptions, stop: AbortControll
   for (const signal of SIGNALS) Deno.addSignalListener(signal, onSignal);
   if (metrics) log(`Metrics are at ${urlOf(metrics)}/metrics`);
   log(`Server listening on ${urlOf(api)} (pid ${Deno.pid})`);
-  const services = [server.scheduler.run(stop.signal), server.upkeep.run(stop.signal)];
+  const services = [
+    server.scheduler.run(stop.signal),
+    server.upkeep.run(stop.signal),
+    server.dispatcher.run(stop.signal),
+  ];
   await Promise.race([signalled.promise, ...services]);
 
   log("Shutting down");
@@ -73,13 +80,18 @@ async function serve(server: Server, options: ServerOptions, stop: AbortControll
 
 /** Serves the API and schedules for every tenant until SIGINT or SIGTERM. A second signal cuts the shutdown short. */
 export async function runServer(options: ServerOptions): Promise<void> {
-  const { plan, version, poolMax } = options;
+  const { plan, version, poolMax, guard } = options;
   const { write: log, flushed } = openLog();
   const stop = new AbortController();
   try {
     const database = await openPostgres({ runtimeDsn: plan.runtimeDsn, authDsn: plan.authDsn, poolMax, warn: log });
     try {
-      await serve(await assembleServer({ database, plan, version, shutdown: stop.signal, log }), options, stop, log);
+      await serve(
+        await assembleServer({ database, plan, version, guard, shutdown: stop.signal, log }),
+        options,
+        stop,
+        log,
+      );
     } finally {
       await database.close();
     }

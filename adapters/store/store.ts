@@ -2,6 +2,7 @@ import type { Store } from "../../core/ports.ts";
 import type { Decision } from "../../core/records.ts";
 import type { SqlDriver } from "./driver.ts";
 import { commitDecisions } from "./plan.ts";
+import { alertQueries } from "./queries/alerts.ts";
 import { chargeQueries } from "./queries/charges.ts";
 import { loopQueries } from "./queries/loops.ts";
 import { receiptQueries } from "./queries/receipts.ts";
@@ -44,6 +45,7 @@ export function createSqlStore(driver: SqlDriver, warn: (message: string) => voi
     charges: chargeQueries(reader),
     routes: routeQueries(reader),
     receipts: receiptQueries(reader),
+    alerts: alertQueries(reader),
     get(table, ids) {
       if (ids.length === 0) return Promise.resolve([]);
       // Every decision about runs guards their loop, so a lock on the loop covers them.

@@ -154,6 +154,18 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
   },
   signedDeliveries: { name: "signed_deliveries", keys: [] },
   runners: { name: "runners", keys: [] },
+  alertSettings: { name: "alert_settings", keys: [] },
+  deliveries: {
+    name: "alert_deliveries",
+    keys: [
+      { name: "loop_id", type: "text", fixed: true, of: ({ alert }) => alert.loopId },
+      { name: "route", type: "text", fixed: true, of: (delivery) => delivery.route },
+      { name: "line", type: "text", fixed: true, of: (delivery) => delivery.line },
+      { name: "status", type: "text", of: (delivery) => delivery.status },
+      { name: "due_at", type: "integer", of: (delivery) => delivery.dueAt },
+    ],
+    wakes: () => ["alerts"],
+  },
   requests: {
     name: "requests",
     keys: [{ name: "created_at", type: "integer", fixed: true, of: (request) => request.createdAt }],

@@ -46,14 +46,21 @@ export class JobEnvironment {
     return (await import("./like_cron.bundle.ts")).cronVariables(this.#inherited);
   }
 
-  /** The worker's variables without Loops' own, or `base`; then the job's `own`; then those that name the run. */
-  variablesFor(task: Task, own: Variables, base?: Variables): Variables {
-    const { cwd } = task.target;
+  /** What any process starts with: the worker's variables without Loops' own, or `base`. */
+  variablesAt(place: Place, base?: Variables): Variables {
+    const { cwd } = place;
     return {
       ...base ?? this.#inherited,
       ...this.#role,
       ...cwd?.startsWith("/") ? { PWD: cwd } : {},
-      PATH: base?.PATH ?? this.pathFor(task.target),
+      PATH: base?.PATH ?? this.pathFor(place),
+    };
+  }
+
+  /** Those, then the job's `own`, then the variables that name the run. */
+  variablesFor(task: Task, own: Variables, base?: Variables): Variables {
+    return {
+      ...this.variablesAt(task.target, base),
       ...own,
       ...task.variables,
       LOOPS_LOOP_ID: task.loopId,

@@ -4,6 +4,7 @@ import { CATCH_UP_POLICIES, OVERLAP_POLICIES } from "../../core/loops/loop.ts";
 import type { LoopView } from "../../core/loops/view.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
 import type { Schedule } from "../../core/schedules/schedule.ts";
+import { alertSettingsOf } from "../alerts/options.ts";
 import { limitsOf, readPrice, readTokens } from "../budgets/amounts.ts";
 import { commaList, oneOf, option, orNone, type Reader, usage, wholeNumber } from "../values.ts";
 import { itemsOf, type LoopOptions, type Origin } from "./options.ts";
@@ -58,6 +59,7 @@ function settingsOf(options: LoopOptions, current?: Schedule) {
     runsOn: labelsOf(options.runsOn),
     machine: option(options, "machine", orNone((id) => ({ id }))),
     ...limitsOf(options),
+    ...alertSettingsOf(options),
   });
 }
 

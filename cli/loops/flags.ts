@@ -25,6 +25,12 @@ export const POLICY_FLAGS = {
   breaker: { value: "N|off", help: "Skip slots after this many failures in a row" },
   keep: { value: "N", help: "Keep only the newest runs" },
   when: { value: "COMMAND", help: "Run only if this command exits 0" },
+  notify: {
+    value: "TARGET",
+    repeatable: true,
+    help: "Alert a URL, ping:URL, mailto:ADDRESS or command:LINE; or off (default: see notify default)",
+  },
+  remind: { value: "DURATION", help: "Repeat an alert this often while its cause lasts, or off" },
   description: { short: "d", value: "TEXT", help: "What the loop is for" },
   label: { value: "LABEL", repeatable: true, help: "A label, or several with commas" },
   runsOn: { value: "LABEL", repeatable: true, help: "Run only on a worker with this label" },

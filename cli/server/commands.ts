@@ -6,6 +6,11 @@ export const SERVER_FLAGS = {
   port: { value: "N", help: "The port; 0 picks a free one (default: $PORT, $LOOPS_API_PORT or 8787)" },
   envFile: { value: "FILE", help: 'Read variables from this file, such as the one that "loops admin init" wrote' },
   metricsPort: { value: "N", help: "Serve Prometheus metrics on this port of 127.0.0.1" },
+  alertsAllow: {
+    value: "RANGE",
+    repeatable: true,
+    help: "Let alerts go to this private address or range (default: $LOOPS_ALERTS_ALLOW)",
+  },
 } as const satisfies Flags;
 
 /** The commands that run the multi-tenant server and read its records. */

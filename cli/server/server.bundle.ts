@@ -1,3 +1,4 @@
+import { DestinationGuard } from "../../adapters/alerts/guard.ts";
 import { runServer } from "../../adapters/server/run.ts";
 import { invalid, messageOf, quote } from "../../core/errors.ts";
 import { misconfigured, present } from "../../core/roles/settings.ts";
@@ -24,12 +25,15 @@ export function run({ input, env, plan }: Call<FlagValues<typeof SERVER_FLAGS>, 
       throw misconfigured(`${name}: ${messageOf(error)}`);
     }
   };
+  const guardOf = (ranges: string) => new DestinationGuard(ranges.split(","));
   return runServer({
     plan,
     version: VERSION,
     hostname: present(input.host) ?? present(env.LOOPS_API_HOST),
     port: option(input, "port", port) ?? variable("PORT", port) ?? variable("LOOPS_API_PORT", port) ?? DEFAULT_PORT,
     metricsPort: option(input, "metricsPort", port),
+    guard: option({ alertsAllow: input.alertsAllow?.join() }, "alertsAllow", guardOf) ??
+      variable("LOOPS_ALERTS_ALLOW", guardOf) ?? new DestinationGuard(),
     poolMax: variable("LOOPS_PG_POOL_MAX", wholeNumber(1)),
   });
 }

@@ -1,3 +1,4 @@
+import { readAlertSettings } from "../alerts/alert.ts";
 import { decide } from "../decide.ts";
 import { LoopsError } from "../errors.ts";
 import type { Context, Store } from "../ports.ts";
@@ -16,6 +17,10 @@ export async function draftWithOpenRuns(store: Store, loop: Loop, now: number): 
     draft.recount();
   }
   await draft.shared.load(store, [draft]);
+  // A user's change can end a trouble, or move a workflow on to its failure or its next approval.
+  if (loop.alert || draft.openRuns().some((run) => run.job)) {
+    draft.shared.alertFacts = { settings: await readAlertSettings(store) };
+  }
   return draft;
 }
 

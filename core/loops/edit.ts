@@ -1,3 +1,4 @@
+import { checkDestinations } from "../alerts/destinations.ts";
 import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { invalid } from "../errors.ts";
@@ -82,6 +83,7 @@ async function applyPatch(context: Context, store: Store, draft: LoopDraft, patc
   if (target) loop.target = await patchTarget(loop.target, target);
   if (goal !== undefined) loop.goal = goal ? patchGoal(loop.goal, goal) : undefined;
   checkDefinition(loop);
+  checkDestinations(context, settings.notify ?? []);
   const needsVetting = target || preflight || goal !== undefined || settings.budgets || settings.runCap;
   const notes = needsVetting ? await vetLoop(context, store, loop, { preflight }) : undefined;
   if (settings.name) await checkNameFree(store, loop.name, loop.id);

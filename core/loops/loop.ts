@@ -1,3 +1,4 @@
+import type { AlertState } from "../alerts/alert.ts";
 import type { Payer } from "../budgets/budget.ts";
 import type { GoalSpec } from "../goals/goal.ts";
 import type { Versioned } from "../records.ts";
@@ -83,6 +84,7 @@ export interface Loop extends LoopDefinition, Versioned, Payer {
   successesInRow: number;
   /** Set while the circuit breaker is open. */
   tripped?: { at: number; probeAt: number; trips: number };
+  alert?: AlertState;
   latestRun?: { id: string; status: RunStatus; at: number };
   createdAt: number;
   updatedAt: number;
@@ -119,10 +121,11 @@ export function isTurnTaken({ overlap, open }: Loop): boolean {
 export function wakeAt(loop: Loop): number | undefined {
   if (loop.routing) return routingWakeAt(loop, loop.routing);
   if (loop.open.parked > 0 && loop.open.ready === 0 && !isTurnTaken(loop)) return 0;
-  if (loop.status !== "active") return undefined;
+  if (loop.status !== "active") return loop.alert?.dueAt;
   const at = Math.min(
     loop.nextRunAt === undefined ? Infinity : startOf(loop, loop.nextRunAt),
     loop.expiresAt ?? Infinity,
+    loop.alert?.dueAt ?? Infinity,
   );
   return at === Infinity ? undefined : at;
 }

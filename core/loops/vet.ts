@@ -1,3 +1,4 @@
+import { checkDestinations } from "../alerts/destinations.ts";
 import { invalid } from "../errors.ts";
 import type { Context, Store } from "../ports.ts";
 import type { Loop } from "./loop.ts";
@@ -13,6 +14,7 @@ export async function vetLoop(
   { preflight }: { preflight: boolean },
 ): Promise<string[] | undefined> {
   const { target } = loop;
+  checkDestinations(context, loop.notify);
   await context.host?.checkTarget(target, { program: preflight });
   loop.paid = undefined;
   const notes = target.type === "command" && !loop.goal

@@ -1,3 +1,4 @@
+import { ALERT_EVENTS } from "../alerts/alert.ts";
 import * as z from "zod/mini";
 import { hiddenTarget } from "../alerts/target.ts";
 import { compact, iso } from "../fields.ts";
@@ -23,6 +24,8 @@ export const loopSchema = () =>
       ...optionalFields(),
       held: z.boolean(),
       notify: z.array(z.string()),
+      /** The troubles that its targets have been told of, and that last. */
+      alerting: z.array(z.enum(ALERT_EVENTS)),
       archivedAt: z.string(),
       archivedFromStatus: z.enum(LOOP_STATUSES),
       nextRunAt: z.string(),
@@ -47,6 +50,7 @@ export type LoopView = z.output<ReturnType<typeof loopSchema>>;
 /** Turns a stored loop into its public form. */
 export function loopView(loop: Loop): LoopView {
   const { open } = loop;
+  const troubles = Object.values(loop.alert?.troubles ?? {});
   return compact({
     id: loop.id,
     name: loop.name,
@@ -64,6 +68,7 @@ export function loopView(loop: Loop): LoopView {
     when: loop.when && scrubText(loop.when),
     notify: loop.notify?.map(hiddenTarget),
     remindEveryMs: loop.remindEveryMs,
+    alerting: troubles.length > 0 ? [...new Set(troubles.map(({ event }) => event))] : undefined,
     runsOn: loop.runsOn,
     machine: loop.machine,
     nextRunAt: iso(loop.nextRunAt),

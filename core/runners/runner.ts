@@ -24,12 +24,17 @@ export function isOnline(runner: Runner, now: number): boolean {
   return !runner.left && now - runner.lastSeenAt < 2.5 * ANNOUNCE_EVERY_MS;
 }
 
+/** Whether a runner may claim from a queue. */
+export function mayTake({ id, labels, claimScope }: Runner, queue: string): boolean {
+  return reaches({ workerId: id, machineId: id, labels, scope: claimScope }, queue);
+}
+
 /** Whether a runner that may claim the loop's runs is online. */
 export async function hasRunnerOnline(store: Store, loop: Loop, now: number): Promise<boolean> {
   const queue = queueOf(loop);
   return (await store.all("runners")).some((runner) =>
     isOnline(runner, now) &&
-    reaches({ workerId: runner.id, machineId: runner.id, labels: runner.labels, scope: runner.claimScope }, queue)
+    mayTake(runner, queue)
   );
 }
 

@@ -6,6 +6,8 @@ export interface TenantDirectory {
   /** The tenants that have a loop due, and the next instant at which any has. */
   dueTenants(now: number): Promise<{ tenantIds: string[]; nextAt?: number }>;
   tenantsNeedingUpkeep(now: number, requestsBeforeMs: number): Promise<string[]>;
+  /** The tenants that have alerts to send over HTTP, and when the first of each is due. */
+  tenantsWithAlerts(): Promise<{ tenantId: string; dueAt: number }[]>;
   /** Like `Store.watch`, for every tenant. */
   watchAll(topics: readonly Topic[], listener: () => void): () => void;
 }

@@ -1,3 +1,6 @@
+import { readAlertFacts } from "../alerts/facts.ts";
+import { trimOutbox } from "../alerts/outbox.ts";
+import { raiseAlerts } from "../alerts/raise.ts";
 import { messageOf } from "../errors.ts";
 import { LoopDraft } from "../loops/draft.ts";
 import type { Loop } from "../loops/loop.ts";
@@ -6,7 +9,7 @@ import { type Decision, put } from "../records.ts";
 import { pruneLoop } from "../runs/prune.ts";
 import { isOpen, type Run } from "../runs/run.ts";
 import { SET_ASIDE_MS } from "./queries_port.ts";
-import { settle } from "./settle.ts";
+import { settleRuns } from "./settle.ts";
 import { Shared } from "./shared.ts";
 
 function mayEndOpenRuns({ overlap, expiresAt, expiresAfterRuns, successesInRow, open }: Loop, now: number): boolean {
@@ -81,7 +84,7 @@ export class Batch {
   }
 
   settleAll(): void {
-    for (const loopId of this.#drafts.keys()) this.change(loopId, settle);
+    for (const loopId of this.#drafts.keys()) this.change(loopId, settleRuns);
   }
 
   /** Adds a decision that needs no loop. */
@@ -92,6 +95,8 @@ export class Batch {
 
   async commit(): Promise<void> {
     this.settleAll();
+    this.#shared.alertFacts = await readAlertFacts(this.#context, this.#store, this.drafts());
+    if (this.#shared.alertFacts) { for (const loopId of this.#drafts.keys()) this.change(loopId, raiseAlerts); }
     const { ledgerUsers } = this.#shared;
     const groups: (LoopDraft | Decision)[][] = [
       ...this.drafts().filter((draft) => !ledgerUsers.has(draft)),
@@ -111,10 +116,11 @@ export class Batch {
     return this.#won.has(entry);
   }
 
-  /** Housekeeping after the commit: sets broken loops aside, and trims history for loops that ask for it. */
+  /** Housekeeping after the commit: sets broken loops aside, and trims the outbox, and history where a loop asks. */
   async tidy(): Promise<void> {
     const { store, warn } = this.#context;
     try {
+      if (this.#shared.queuedAlerts) await trimOutbox(this.#context);
       for (const loopId of this.#broken) await store.work.postpone(loopId, this.now + SET_ASIDE_MS);
       for (const draft of this.drafts()) {
         const { id, keep } = draft.loop;

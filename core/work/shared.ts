@@ -1,3 +1,4 @@
+import type { AlertFacts } from "../alerts/facts.ts";
 import { emptyLedger, type Ledger, LEDGER_ID } from "../budgets/ledger.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import type { Store } from "../ports.ts";
@@ -11,6 +12,9 @@ export class Shared {
   readonly workflows = new Map<string, Graph>();
   /** The drafts that used the ledger. Each rests on what the others did to it, so they commit as one. */
   readonly ledgerUsers = new Set<LoopDraft>();
+  alertFacts?: AlertFacts;
+  /** Some draft has added to the outbox. */
+  queuedAlerts = false;
   #ledger?: Ledger;
 
   /** The working copy of the tenant's ledger, for a draft that will change it or decide by it. */

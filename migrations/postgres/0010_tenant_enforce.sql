@@ -161,6 +161,15 @@ BEGIN
   ) LIMIT p_limit;
 END $$;
 
+CREATE FUNCTION open_loops_tenants_with_alerts(p_route text) RETURNS TABLE (id text, first_due_at bigint)
+LANGUAGE plpgsql STABLE SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  RETURN QUERY SELECT t.id, d.due_at FROM public.tenants t, LATERAL (
+    SELECT due_at FROM public.alert_deliveries WHERE tenant_id = t.id AND route = p_route AND due_at IS NOT NULL
+    ORDER BY due_at LIMIT 1
+  ) d WHERE t.status = 'active';
+END $$;
+
 -- Only for a table that has doubled, so the cost stays in proportion to the growth.
 CREATE FUNCTION open_loops_analyze_grown_tables() RETURNS void
 LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
@@ -178,10 +187,10 @@ END $$;
 REVOKE ALL ON FUNCTION
   open_loops_current_tenant_id, open_loops_reject_runtime_tenant_update, open_loops_authenticate_key,
   open_loops_append_auth_audit, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
-  open_loops_webhook_tenants, open_loops_analyze_grown_tables
+  open_loops_webhook_tenants, open_loops_analyze_grown_tables, open_loops_tenants_with_alerts
 FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION
   open_loops_current_tenant_id, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
-  open_loops_webhook_tenants, open_loops_analyze_grown_tables
+  open_loops_webhook_tenants, open_loops_analyze_grown_tables, open_loops_tenants_with_alerts
 TO open_loops_runtime;
 GRANT EXECUTE ON FUNCTION open_loops_authenticate_key, open_loops_append_auth_audit TO open_loops_authenticator;

@@ -4,6 +4,7 @@ import requests from "../../../migrations/postgres/0003_requests.sql" with { typ
 import runners from "../../../migrations/postgres/0004_runners.sql" with { type: "text" };
 import workflowsAndBudgets from "../../../migrations/postgres/0005_workflows_and_budgets.sql" with { type: "text" };
 import routesAndTemplates from "../../../migrations/postgres/0006_routes_and_templates.sql" with { type: "text" };
+import alerts from "../../../migrations/postgres/0007_alerts.sql" with { type: "text" };
 import tenantPrepare from "../../../migrations/postgres/0008_tenant_prepare.sql" with { type: "text" };
 import tenantBackfill from "../../../migrations/postgres/0009_tenant_backfill.sql" with { type: "text" };
 import tenantEnforce from "../../../migrations/postgres/0010_tenant_enforce.sql" with { type: "text" };
@@ -28,6 +29,7 @@ export const POSTGRES_MIGRATIONS: readonly (Migration & { phase: Phase })[] = [
   { id: "0004_runners", sql: runners, phase: "schema" },
   { id: "0005_workflows_and_budgets", sql: workflowsAndBudgets, phase: "schema" },
   { id: "0006_routes_and_templates", sql: routesAndTemplates, phase: "schema" },
+  { id: "0007_alerts", sql: alerts, phase: "schema" },
   { id: "0008_tenant_prepare", sql: tenantPrepare, phase: "schema" },
   { id: "0009_tenant_backfill", sql: tenantBackfill, phase: "tenancy" },
   { id: "0010_tenant_enforce", sql: tenantEnforce, phase: "tenancy" },

@@ -1,3 +1,4 @@
+import { HTTP_ROUTE } from "../../../core/alerts/delivery.ts";
 import { messageOf } from "../../../core/errors.ts";
 import type { Store, Topic } from "../../../core/ports.ts";
 import type { AuditLog } from "../../../core/tenancy/audit.ts";
@@ -42,6 +43,8 @@ export interface PostgresService {
   tenantsNeedingUpkeep(now: number, requestsBeforeMs: number): Promise<string[]>;
   /** The active tenants that have a route with this name or id, and a secret for it. */
   webhookTenants(route: string, limit: number): Promise<string[]>;
+  /** The active tenants with alerts to send over HTTP, and when the first of each is due. */
+  tenantsWithAlerts(): Promise<{ tenantId: string; dueAt: number }[]>;
   /** Like `Store.watch`, for every tenant. */
   watchAll(topics: readonly Topic[], listener: () => void): () => void;
   readiness(): Promise<Readiness>;
@@ -50,6 +53,7 @@ export interface PostgresService {
 
 const DUE = `SELECT ARRAY(SELECT open_loops_due_tenants($1)) AS "tenantIds", open_loops_next_wake_at($1) AS "nextAt"`;
 const WEBHOOK = "SELECT open_loops_webhook_tenants($1, $2) AS id";
+const ALERTS = `SELECT id AS "tenantId", first_due_at AS "dueAt" FROM open_loops_tenants_with_alerts($1)`;
 const UPKEEP = "SELECT open_loops_tenants_needing_upkeep($1, $2) AS id";
 
 /** Every query has an index made for it, and reads too few rows to gain from compiling. */
@@ -87,6 +91,7 @@ export async function openPostgres(options: PostgresOptions): Promise<PostgresSe
     },
     webhookTenants: async (route, limit) =>
       (await rowsOf<{ id: string }>(runtime, assume("runtime"), [WEBHOOK, [route, limit]])).map(({ id }) => id),
+    tenantsWithAlerts: () => rowsOf(runtime, assume("runtime"), [ALERTS, [HTTP_ROUTE]]),
     watchAll: (topics, listener) => wakeups.watch(undefined, topics, listener),
     async readiness() {
       // Anyone may ask, so those who ask at once share one inspection.

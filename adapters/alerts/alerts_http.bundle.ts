@@ -1,0 +1,1 @@
+export { httpSender } from "./send_http.ts";
