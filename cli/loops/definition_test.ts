@@ -43,3 +43,43 @@ Deno.test("a patch holds what was given and nothing else", () => {
   }
   assert.throws(() => patchOf({ tz: "UTC" }, commandLoop(DELAYED)), /only a cron schedule has a zone/);
 });
+
+Deno.test("a file's keys say what kind of loop it is, and those of another kind are refused", () => {
+  const agent = { every: "1m", provider: "Gemini", prompt: "Go" };
+  assert.deepEqual(definitionOf("a", { ...agent, worktree: true, addDir: "~/x", allowTool: "a,b" }, ORIGIN).target, {
+    type: "agent",
+    provider: "gemini",
+    prompt: "Go",
+    cwd: "/srv/app",
+    path: "/opt/bin",
+    worktree: { mode: "required" },
+    addDirs: ["/home/me/x"],
+    allowlist: { tools: ["a", "b"] },
+  });
+  assert.deepEqual(definitionOf("a", { every: "1m", workflow: "w", input: ["N=1"] }).target, {
+    type: "workflow",
+    workflowId: "w",
+    input: { N: "1" },
+  });
+  assert.throws(() => definitionOf("a", { ...agent, cmd: "true" }), /--cmd with --provider/);
+  assert.throws(() => definitionOf("a", { every: "1m", cmd: "true", model: "m" }), /--model with a loop that runs a command/);
+  assert.throws(() => definitionOf("a", { ...agent, manualBreakGlass: "no" }), /expected true or false/);
+  assert.throws(() => definitionOf("a", { ...agent, goalCheck: "true" }), /give --goal/);
+});
+
+Deno.test("a patch to an agent keeps the other half of a paired setting", () => {
+  const target = {
+    type: "agent",
+    account: { profile: "work", tool: "t" },
+    allowlist: { tools: ["Read"] },
+    worktree: { mode: "auto", base: "main" },
+  };
+  const options = { account: "home", allowCommand: ["git status"], worktree: "required" };
+  assert.deepEqual(patchOf(options, { schedule: CRON, target }).target, {
+    account: { profile: "home", tool: "t" },
+    allowlist: { tools: ["Read"], commands: ["git status"] },
+    worktree: { mode: "required", base: "main" },
+  });
+  const cleared = patchOf({ account: "none", allowTool: ["none"], worktree: "none", goal: "none" }, { schedule: CRON, target });
+  assert.deepEqual(cleared, { target: { account: null, allowlist: null, worktree: null }, goal: null });
+});
