@@ -2,6 +2,7 @@ import { ADMIN_COMMANDS } from "./admin/commands.ts";
 import { ALERT_COMMANDS } from "./alerts/commands.ts";
 import { API_COMMANDS } from "./api/commands.ts";
 import { BACKUP_COMMANDS } from "./backup/commands.ts";
+import { BUDGET_COMMANDS } from "./budgets/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
 import { COMPLETION_COMMANDS } from "./completions/commands.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
@@ -23,6 +24,7 @@ export const GROUPS: readonly CommandGroup[] = [
   WORKFLOW_COMMANDS,
   TRANSFER_COMMANDS,
   ALERT_COMMANDS,
+  BUDGET_COMMANDS,
   RECEIPT_COMMANDS,
   DAEMON_COMMANDS,
   API_COMMANDS,

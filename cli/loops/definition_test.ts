@@ -62,7 +62,10 @@ Deno.test("a file's keys say what kind of loop it is, and those of another kind 
     input: { N: "1" },
   });
   assert.throws(() => definitionOf("a", { ...agent, cmd: "true" }), /--cmd with --provider/);
-  assert.throws(() => definitionOf("a", { every: "1m", cmd: "true", model: "m" }), /--model with a loop that runs a command/);
+  assert.throws(
+    () => definitionOf("a", { every: "1m", cmd: "true", model: "m" }),
+    /--model with a loop that runs a command/,
+  );
   assert.throws(() => definitionOf("a", { ...agent, manualBreakGlass: "no" }), /expected true or false/);
   assert.throws(() => definitionOf("a", { ...agent, goalCheck: "true" }), /give --goal/);
 });
@@ -80,6 +83,9 @@ Deno.test("a patch to an agent keeps the other half of a paired setting", () => 
     allowlist: { tools: ["Read"], commands: ["git status"] },
     worktree: { mode: "required", base: "main" },
   });
-  const cleared = patchOf({ account: "none", allowTool: ["none"], worktree: "none", goal: "none" }, { schedule: CRON, target });
+  const cleared = patchOf({ account: "none", allowTool: ["none"], worktree: "none", goal: "none" }, {
+    schedule: CRON,
+    target,
+  });
   assert.deepEqual(cleared, { target: { account: null, allowlist: null, worktree: null }, goal: null });
 });

@@ -38,7 +38,14 @@ Deno.test("creation and edits say what an agent may do, and break-glass is asked
   assert.deepEqual([run.status, run.sessionContract.safetyReason], ["succeeded", "A scratch machine"]);
   assert.match(machine.lines("seen")[0], /bypassPermissions.*--max-budget-usd.0\.500000 .*"manualBreakGlass":true/);
   const shown = await machine.text(["show", "a"]);
-  for (const row of [/^Provider +claude$/m, /^Budget +\$5\.00 a day \(\$.* left\)$/m, /^Only when +true$/m, /^Break-glass/m]) {
+  for (
+    const row of [
+      /^Provider +claude$/m,
+      /^Budget +\$5\.00 a day \(\$.* left\)$/m,
+      /^Only when +true$/m,
+      /^Break-glass/m,
+    ]
+  ) {
     assert.match(shown, row);
   }
   assert.match(await machine.text(["list"]), /RUNS.*\n.* a +claude +active/);

@@ -40,8 +40,13 @@ for (const [provider, price] of [["claude", []], ["codex", ["--price", "2/10"]]]
 
     const wrote = await runOnce(machine, "write", [...flags, "--worktree", "--preflight"]);
     checkWrote(wrote, repository);
-    assert.match(await machine.text(["logs", "write"]), /^> \w+ .*out\.txt.*\nDone\.\nFinished: 200 tokens in, 40 out/ms);
-    assert.ok((await machine.text(["logs", "write", "--raw"])).trim().split("\n").every((line) => JSON.parse(line).type));
+    assert.match(
+      await machine.text(["logs", "write"]),
+      /^> \w+ .*out\.txt.*\nDone\.\nFinished: 200 tokens in, 40 out/ms,
+    );
+    assert.ok(
+      (await machine.text(["logs", "write", "--raw"])).trim().split("\n").every((line) => JSON.parse(line).type),
+    );
     assert.deepEqual((await machine.json(["gc"])).worktrees.map(({ path }) => path), [wrote.worktree.path]);
 
     real.replies[0] = { status: 401, message: "Invalid API key" };

@@ -73,10 +73,13 @@ export function chargeCases(test: ScenarioTest): void {
     await s.worker.finish(task, spent(1));
     await s.app.deleteLoop({ id: "job" });
     const { usage, total } = await s.app.getUsage({});
-    assert.deepEqual(usage.map(({ day, loopName, runs, inputTokens, costUsd }) => [day, loopName, runs, inputTokens, costUsd]), [
-      ["2030-01-08", "job", 1, 100, 1],
-      ["2030-01-07", "job", 2, 6e9, 0.3],
-    ]);
+    assert.deepEqual(
+      usage.map(({ day, loopName, runs, inputTokens, costUsd }) => [day, loopName, runs, inputTokens, costUsd]),
+      [
+        ["2030-01-08", "job", 1, 100, 1],
+        ["2030-01-07", "job", 2, 6e9, 0.3],
+      ],
+    );
     assert.deepEqual([total.costUsd, (await s.app.getUsage({ days: 1 })).total.costUsd], [1.3, 1]);
   });
 
@@ -93,7 +96,12 @@ export function chargeCases(test: ScenarioTest): void {
     assert.equal((await s.loop()).failuresInRow, 0);
 
     const goal = { objective: "Pass", check: "false" };
-    await createAgent(s, { name: "goal", schedule: { type: "once", at: at(8.5 * HOUR) }, goal, budgets: [tokens(120)] });
+    await createAgent(s, {
+      name: "goal",
+      schedule: { type: "once", at: at(8.5 * HOUR) },
+      goal,
+      budgets: [tokens(120)],
+    });
     await s.runAt(8.5 * HOUR, spent(1));
     await s.runAt(8.5 * HOUR, { exitCode: 1 });
     assert.deepEqual(await s.worker.claim(), []);
