@@ -1,0 +1,109 @@
+import assert from "node:assert/strict";
+import { isDeepStrictEqual } from "node:util";
+import { DAY } from "../support/fake_clock.ts";
+import { SlotLedger } from "./slots.ts";
+
+export const isOpen = ({ status }) => status === "queued" || status === "running";
+
+/** Sees every decision that commits, keeps its own copy of the records, and holds each to the product's promises. */
+export class Monitor {
+  readonly tables = new Map<string, Map<string, object>>();
+  readonly slots = new Map<string, SlotLedger>();
+  readonly #attempts = new Set<string>();
+  readonly #eventCounts = new Map<string, number>();
+  readonly #spent = new Map<string, number>();
+  /** A clock that steps back does not reopen an earlier day's budget. */
+  readonly #days = new Map<string, number>();
+
+  rows(table: string) {
+    return [...this.#table(table).values()];
+  }
+
+  row(table: string, id: string) {
+    return this.#table(table).get(id);
+  }
+
+  committed(decision, now: number): void {
+    const writes = JSON.parse(JSON.stringify(decision.filter(({ op }) => op === "put")))
+      .map(({ table, record }) => ({ table, record, before: this.row(table, record.id) }));
+    for (const { table, record } of writes) this.#table(table).set(record.id, record);
+    for (const { op, table, id } of decision) if (op === "delete") this.#table(table).delete(id);
+    const of = (name) => writes.filter(({ table }) => table === name);
+    for (const { record, before } of of("runs").sort((a, b) => a.record.scheduledFor - b.record.scheduledFor)) {
+      this.#checkRun(record, before, now);
+    }
+    for (const { record, before } of of("loops")) this.#checkLoop(record, before, now);
+    for (const { record } of of("workflowEvents")) {
+      const count = (this.#eventCounts.get(record.workflowRunId) ?? 0) + 1;
+      assert.equal(record.sequence, count, "workflow events are out of order");
+      this.#eventCounts.set(record.workflowRunId, count);
+    }
+    for (const { record, before } of of("charges")) this.#checkCharge(record, before, now);
+    for (const { record } of of("ledgers")) {
+      const paying = this.rows("runs").filter((run) => run.billing && isOpen(run)).map(({ id }) => id);
+      assert.deepEqual(Object.keys(record.reservations).sort(), paying.sort(), "reservations are not the paid runs");
+    }
+  }
+
+  #table(name: string) {
+    return this.tables.get(name) ?? this.tables.set(name, new Map()).get(name)!;
+  }
+
+  #checkRun(run, before, now: number): void {
+    assert.ok(!before || isOpen(before), "a finished run changed");
+    assert.ok(!before?.claimToken || run.claimToken === before.claimToken, "an attempt was claimed twice");
+    if (run.billing && run.usage?.costUsd) assert.ok(this.row("charges", run.id), "a paid run ended without a charge");
+    if (!before && run.trigger === "schedule" && !run.parents) {
+      const key = `${run.loopId} ${run.scheduledFor} ${run.attempt}`;
+      assert.ok(!this.#attempts.has(key), "an attempt has two records");
+      this.#attempts.add(key);
+      if (run.attempt === 1) this.slots.get(run.loopId)!.account(run, now);
+    }
+    if (run.status === "running" && before?.status !== "running") this.#checkStart(run);
+    const parts = isOpen(run) ? [] : this.rows("runs").filter((part) => part.parents?.includes(run.id));
+    assert.ok(!parts.some(isOpen), "a run ended before its parts");
+  }
+
+  #checkStart(run): void {
+    const beside = this.rows("runs").filter((other) =>
+      other.id !== run.id && other.loopId === run.loopId && other.parents?.at(-1) === run.parents?.at(-1)
+    );
+    const running = beside.filter(({ status }) => status === "running").length;
+    if (!run.parents) {
+      return assert.ok(running === 0 || this.row("loops", run.loopId).overlap === "allow", "runs overlap");
+    }
+    const again = beside.some(({ part, status }) => part.key === run.part.key && status === "succeeded");
+    assert.ok(!again, "a finished step ran again");
+    const { workflow, flow } = this.row("runs", run.parents.at(-1));
+    if (!flow || !run.part.stepId) return;
+    const { steps, maxParallel = 1 } = this.row("workflows", workflow.id).definition;
+    const tasks = beside.filter((other) => other.status === "running" && other.claimToken).length;
+    assert.ok(!run.claimToken || tasks < maxParallel, "a workflow is over its maxParallel");
+    const { dependsOn } = steps.find(({ id }) => id === run.part.stepId);
+    assert.ok(!beside.some((other) => dependsOn.includes(other.part.stepId) && isOpen(other)), "a step came early");
+  }
+
+  #checkLoop(loop, before, now: number): void {
+    if (!before) this.slots.set(loop.id, new SlotLedger());
+    const slots = this.slots.get(loop.id)!;
+    const rescheduled = !isDeepStrictEqual(loop.schedule, before?.schedule);
+    if (before?.status === "active" && (rescheduled || loop.status !== "active")) slots.checkSettled(now);
+    const restarted = rescheduled || before.nextRunAt === undefined && before.status !== "active";
+    if (restarted && loop.status !== "stopped") slots.restart(loop, now);
+    else if (loop.status === "active" && before.status === "paused") slots.resume(now);
+    const runs = this.rows("runs").filter((run) => run.loopId === loop.id && !run.parents && isOpen(run));
+    const { running, ready, parked, held } = loop.open;
+    const counted = [runs.filter(({ status }) => status === "running").length, runs.length];
+    assert.deepEqual([running, running + ready + parked + held], counted, "a loop miscounts its runs");
+  }
+
+  #checkCharge(charge, before, now: number): void {
+    assert.ok(!before, "a run was charged twice");
+    for (const { id, budgets } of [this.row("loops", charge.loopId), ...this.rows("ledgers")]) {
+      this.#days.set(id, Math.max(this.#days.get(id) ?? 0, Math.floor(now / DAY)));
+      const key = `${id} ${this.#days.get(id)}`;
+      this.#spent.set(key, (this.#spent.get(key) ?? 0) + charge.costUsd);
+      assert.ok(this.#spent.get(key)! <= (budgets?.[0].limit ?? Infinity) + 1e-9, "a budget was overspent");
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import { createApplication } from "../../core/application.ts";
+import { HOUR } from "../support/fake_clock.ts";
+import { Crash, faultyStore } from "./faulty_store.ts";
+import { isOpen, Monitor } from "./monitor.ts";
+import { ACTIONS, EVENTS, populate } from "./operations.ts";
+import { Random, seedIds } from "./random.ts";
+import { STARTS } from "./slots.ts";
+import { SimulatedWorker } from "./worker.ts";
+
+const STEPS = 60;
+const DRAIN_ROUNDS = 200;
+/** What a user may rightly be told when acting at a random moment. */
+const REFUSALS = /_NOT_FOUND$|_NOT_RUNNING$|_NOT_RECOVERABLE$|^LOOP_(FINISHED|BUSY)$/;
+
+/** The real application and a real store, among pretend workers, users and faults. */
+export class World {
+  readonly random: Random;
+  readonly monitor = new Monitor();
+  readonly workers = ["left", "right"].map((name) => new SimulatedWorker(this, name));
+  readonly loopIds: string[] = [];
+  readonly started = new Set<string>();
+  readonly log: string[] = [];
+  now: number;
+  #violation?: unknown;
+
+  constructor(readonly store, seed: number) {
+    this.random = new Random(seed);
+    this.now = this.random.pick(...STARTS);
+  }
+
+  /** One call to the application. Its answer is unset if it was refused or lost. */
+  async call(name: string, input, { lostReply = false, requestId, ...fault } = {}) {
+    this.log.push(`${new Date(this.now).toISOString()} ${name} ${Object.keys(fault)} ${JSON.stringify(input)}`);
+    // The application outlives some errors, so these are kept to be thrown here.
+    const keep = (error) => void (this.#violation ??= error);
+    const { store, died } = faultyStore(this.store, fault, (decision) => {
+      try {
+        this.monitor.committed(decision, this.now);
+      } catch (error) {
+        keep(error);
+      }
+    });
+    const clock = { now: () => this.now, after: assert.fail };
+    const warn = (message) => died() || keep(new Error(message));
+    const answer = await createApplication({ store, clock, actor: { id: "owner" }, warn })[name](input, { requestId })
+      .catch((error) => void (error instanceof Crash || REFUSALS.test(error.code) || keep(error)));
+    if (this.#violation) throw this.#violation;
+    if (name === "exchangeWork" && !died() && !fault.rival) this.#checkNothingDue();
+    return lostReply || died() ? undefined : answer;
+  }
+
+  async run(): Promise<void> {
+    await populate(this);
+    for (let step = 0; step < STEPS; step++) await this.#perform({ ...ACTIONS, ...EVENTS }, this.#fault());
+    await this.#drain();
+    for (const [table, rows] of this.monitor.tables) {
+      const stored = await this.store.get(table, [...rows.keys()]);
+      assert.deepEqual(new Map(stored.map((row) => [row.id, row])), rows, `the store lost a commit to ${table}`);
+    }
+  }
+
+  #perform(operations, fault = {}) {
+    const table = Object.values(operations);
+    let choice = this.random.below(table.reduce((sum, [weight]) => sum + weight, 0));
+    return table.find(([weight]) => (choice -= weight) < 0)[1](this, fault);
+  }
+
+  #fault() {
+    const rival = { rival: async () => void await this.#perform(ACTIONS) };
+    const commit = this.random.pick(0, 0, 1);
+    const crashes = [{ crashBefore: commit }, { crashAfter: commit }];
+    return this.random.pick({}, {}, {}, {}, rival, rival, rival, { lostReply: true }, ...crashes);
+  }
+
+  #checkNothingDue(): void {
+    for (const { id, status, jitterMs = 0 } of this.monitor.rows("loops")) {
+      if (status === "active") this.monitor.slots.get(id)!.checkSettled(this.now - jitterMs);
+    }
+  }
+
+  /** Once the faults and the schedules stop, all that was begun must come to an end. */
+  async #drain(): Promise<void> {
+    for (const id of this.loopIds) await this.call("stopLoop", { id });
+    for (let round = 0; this.monitor.rows("runs").some(isOpen); round++) {
+      assert.ok(round < DRAIN_ROUNDS, "a run never ends");
+      const before = this.started.size;
+      for (const worker of this.workers) {
+        worker.partitioned = false;
+        worker.endProcesses({ all: true, well: true });
+        await worker.exchange();
+      }
+      for (const { parents, part } of this.monitor.rows("runs").filter((run) => run.job?.target.type === "approval")) {
+        await this.call("decideApproval", { id: parents.at(-1), stepId: part.stepId, decision: "approve" });
+      }
+      if (this.started.size > before) continue;
+      this.now += HOUR;
+      await this.call("recoverLeases", {});
+    }
+  }
+}
+
+/** Runs one seed on an empty store, and returns the records that it ends with. A failure says how to replay it. */
+export async function simulate(seed: number, store, { verbose = false } = {}) {
+  using _ids = seedIds(seed);
+  const world = new World(store, seed);
+  try {
+    await world.run();
+    return world.monitor.tables;
+  } catch (cause) {
+    if (verbose) console.log(world.log.join("\n"));
+    throw new Error(`Seed ${seed}: ${cause.message}. Replay it with "deno task simulate ${seed}"`, { cause });
+  }
+}
+
+/** Runs one seed on a new store from `factory`. */
+export async function simulateOn(factory, seed: number, { wrap = (store) => store, ...options } = {}) {
+  const { store, close } = await factory();
+  try {
+    return await simulate(seed, wrap(store), options);
+  } finally {
+    await close();
+  }
+}
