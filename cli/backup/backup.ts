@@ -41,7 +41,7 @@ export async function create(call: Call<{ file: string }>): Promise<Answer> {
 export async function restore(call: Call<{ file: string; activate?: boolean }>): Promise<Answer> {
   const { backups, dataDir, path, options } = await prepare(call);
   const restored = await backups.restoreBackup(dataDir, path, { ...options, activate: !!call.input.activate, warn });
-  const { tables, createdAt, backupPath, held, active, cancelledRuns } = restored;
+  const { tables, createdAt, backupPath, held, active, heldItems, cancelledRuns } = restored;
   return {
     json: { ok: true, path, ...restored },
     text: () =>
@@ -50,6 +50,7 @@ export async function restore(call: Call<{ file: string; activate?: boolean }>):
         backupPath && `The store that was replaced is kept as ${backupPath}`,
         cancelledRuns && `Cancelled ${counted(cancelledRuns, "run")} that the backup caught under way.`,
         held && `Held ${counted(held, "loop")}; once no other scheduler has them, run "loops activate".`,
+        heldItems && `Held work items and workflow runs (${heldItems}); "loops activate" lets them go on.`,
         active && `Activated ${counted(active, "loop")}; run "loops daemon start" to schedule them.`,
       ].filter((line) => typeof line === "string"),
   };

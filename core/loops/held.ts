@@ -3,6 +3,7 @@ import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
 import { isLoopsError } from "../errors.ts";
 import { list, reference } from "../fields.ts";
+import type { Store } from "../ports.ts";
 import { settle } from "../work/settle.ts";
 import { draftWithOpenRuns } from "./change.ts";
 import type { LoopDraft } from "./draft.ts";
@@ -11,8 +12,33 @@ import { labelsSchema, normalizeLabels } from "./labels.ts";
 import { type Loop, LOOP_STATUSES } from "./loop.ts";
 import { end, resume } from "./status.ts";
 
+const LOOPS_PER_PAGE = 1000;
+
+/** How much an internal loop holds back: the open work items that it counts, or else its waiting workflow runs. */
+export function waitingIn({ routing, open }: Loop): number {
+  return routing && "counts" in routing ? routing.counts.open : open.held;
+}
+
+async function heldInternalLoops(store: Store): Promise<Loop[]> {
+  const held: Loop[] = [];
+  for (let after: string | undefined = ""; after !== undefined;) {
+    const page: Loop[] = await store.loops.list({ internal: true, status: "stopped" }, {
+      limit: LOOPS_PER_PAGE,
+      after,
+    });
+    held.push(...page.filter((loop) => loop.internal && loop.held));
+    after = page.at(-1)?.id;
+  }
+  return held;
+}
+
 /** Resumes a held loop from now. One whose time ran out meanwhile ends instead. */
 function release(draft: LoopDraft): void {
+  if (draft.loop.internal) {
+    draft.loop.held = undefined;
+    for (const run of draft.openRuns()) if (run.waits === "held") draft.update(run, { waits: undefined });
+    return;
+  }
   try {
     resume(draft);
   } catch (error) {
@@ -31,6 +57,7 @@ export function arrive(draft: LoopDraft, { activate }: { activate: boolean }): v
   const { loop } = draft;
   if (loop.status === "active") Object.assign(loop, { status: "paused", held: true });
   for (const run of draft.openRuns()) if (run.status === "queued") draft.update(run, { waits: "held" });
+  if (loop.internal && waitingIn(loop) > 0) loop.held = true;
   if (activate && loop.held && loop.archivedAt === undefined) release(draft);
 }
 
@@ -47,6 +74,8 @@ export const activateLoops = capability({
       const candidates: Loop[] = input.ids
         ? await Promise.all(input.ids.map((id) => findLoop(store, id)))
         : await store.loops.list({ status: "paused", archived: false, labels }, { limit: Number.MAX_SAFE_INTEGER });
+      // Work items and workflow runs have no loop that a user could name.
+      if (!input.ids && labels.length === 0) candidates.push(...await heldInternalLoops(store));
       const drafts = [];
       for (const loop of new Map(candidates.map((loop) => [loop.id, loop])).values()) {
         checkNotArchived(loop);
@@ -58,7 +87,13 @@ export const activateLoops = capability({
       }
       return {
         changes: drafts.flatMap((draft) => draft.decision()),
-        answer: { loops: drafts.map(({ loop: { id, name, status } }) => ({ id, name, status })) },
+        answer: {
+          loops: drafts.filter(({ loop }) => !loop.internal).map(({ loop: { id, name, status } }) => ({
+            id,
+            name,
+            status,
+          })),
+        },
       };
     }),
 });

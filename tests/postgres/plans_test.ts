@@ -77,6 +77,9 @@ for (const [statistics, [before, after]] of Object.entries(STATISTICS)) {
       return admin(`SELECT indexrelname AS name, idx_tup_read AS rows FROM pg_stat_user_indexes
         UNION ALL SELECT relname, seq_tup_read FROM pg_stat_user_tables`);
     };
+    // A connection reports its counts at most once a second, and those so far must not come after the reset.
+    await new Promise((resolve) => setTimeout(resolve, 1100));
+    await db.service.dueTenants(0);
     await admin("SELECT pg_stat_reset()");
     await schedule(db, s, 17, 31);
     await db.service.close();
