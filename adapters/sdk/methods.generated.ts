@@ -29,6 +29,10 @@ export interface Methods {
   releaseHolds: Method<"releaseHolds">;
   /** Turn the jobs of a crontab into held loops that behave as under cron; only shows them without "apply" */
   importCrontab: Method<"importCrontab">;
+  /** Make loops, workflows and routes match their definitions, all or nothing, and say what differed */
+  applyDefinitions: Method<"applyDefinitions">;
+  /** Give the definitions of the unarchived loops, workflows and routes, with prompts and variables */
+  exportDefinitions: Method<"exportDefinitions">;
   /** Show a goal, by its id, or the latest of a run, loop or workflow */
   getGoal: Method<"getGoal">;
   /** List what a goal did, in order: its plans, tries and audits */

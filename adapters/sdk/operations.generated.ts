@@ -15,6 +15,8 @@ export const OPERATIONS = {
   getUsage: {"method":"GET","path":"/v1/usage","answers":["usage","total"]},
   releaseHolds: {"method":"POST","path":"/v1/budget/release","answers":["budgets","holds"]},
   importCrontab: {"method":"POST","path":"/v1/crontabs/import","answers":["applied","jobs"]},
+  applyDefinitions: {"method":"POST","path":"/v1/definitions/apply","answers":["dryRun","changes","unchanged"]},
+  exportDefinitions: {"method":"POST","path":"/v1/definitions/export","answers":["loops","workflows","routes","over"]},
   getGoal: {"method":"GET","path":"/v1/goals/{id}","answers":["goal"]},
   listGoalRuns: {"method":"GET","path":"/v1/goal-runs","answers":["goalRuns"]},
   listGoals: {"method":"GET","path":"/v1/goals","answers":["goals"]},

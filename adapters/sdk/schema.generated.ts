@@ -189,6 +189,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/definitions/apply": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Make loops, workflows and routes match their definitions, all or nothing, and say what differed */
+    post: operations["applyDefinitions"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/definitions/export": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Give the definitions of the unarchived loops, workflows and routes, with prompts and variables */
+    post: operations["exportDefinitions"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/goals/{id}": {
     parameters: {
       query?: never;
@@ -1469,6 +1503,20 @@ export interface components {
       command: number;
       agent: number;
     };
+    Change: {
+      /** @enum {string} */
+      kind: "loop" | "workflow" | "route";
+      name: string;
+      /** @enum {string} */
+      action: "create" | "update" | "restore" | "archive";
+      before?: {
+        [key: string]: unknown;
+      };
+      after?: {
+        [key: string]: unknown;
+      };
+      notes?: string[];
+    };
     Chunk: {
       offset: number;
       /** @enum {string} */
@@ -1480,80 +1528,6 @@ export interface components {
       workerId: string;
       pid?: number;
       startTime?: string;
-    };
-    CreateLoopTargetInput: {
-      /** @constant */
-      type: "command";
-      command: string;
-      args?: string[];
-      shell?: boolean;
-      likeCron?: boolean;
-      stdin?: string;
-      cwd?: string;
-      env?: {
-        [key: string]: string;
-      };
-      envFile?: string;
-      path?: string;
-      preflight?: components["schemas"]["Preflight"];
-      /** @default 1800000 */
-      timeoutMs?: number | null;
-      idleTimeoutMs?: number;
-      account?: components["schemas"]["Account"];
-    } | {
-      /** @constant */
-      type: "agent";
-      /** @enum {string} */
-      provider: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
-      prompt?: string;
-      promptFile?: string;
-      promptSource?: components["schemas"]["PromptSource"];
-      model?: string;
-      variant?: string;
-      agent?: string;
-      authProfile?: string;
-      addDirs?: string[];
-      extraArgs?: string[];
-      /** @enum {string} */
-      configIsolation?: "safe" | "none";
-      /** @enum {string} */
-      permissionMode?: "default" | "plan" | "auto" | "bypass";
-      /** @enum {string} */
-      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
-      network?: boolean;
-      manualBreakGlass?: boolean;
-      safetyReason?: string;
-      allowlist?: components["schemas"]["Allowlist"];
-      maxTurns?: number;
-      worktree?: components["schemas"]["Worktree"];
-      price?: components["schemas"]["TargetPrice"];
-      routing?: components["schemas"]["Routing"];
-      cwd?: string;
-      env?: {
-        [key: string]: string;
-      };
-      envFile?: string;
-      path?: string;
-      preflight?: components["schemas"]["Preflight"];
-      /** @default 7200000 */
-      timeoutMs?: number | null;
-      idleTimeoutMs?: number;
-      account?: components["schemas"]["Account"];
-    } | {
-      /** @constant */
-      type: "workflow";
-      workflowId: string;
-      input?: {
-        [key: string]: string;
-      };
-      cwd?: string;
-      env?: {
-        [key: string]: string;
-      };
-      envFile?: string;
-      path?: string;
-      preflight?: components["schemas"]["Preflight"];
-      timeoutMs?: number | null;
     };
     Defaults: {
       notify: string[];
@@ -1569,15 +1543,6 @@ export interface components {
       error?: string;
       nextAttemptAt?: string;
       finishedAt?: string;
-    };
-    DeliveryWorkflow: {
-      name: string;
-      description?: string;
-      /** @default 1 */
-      version: number;
-      goal?: components["schemas"]["Goal"];
-      maxParallel?: number;
-      steps: components["schemas"]["Step"][];
     };
     Eligibility: {
       eligible: boolean;
@@ -1610,6 +1575,111 @@ export interface components {
       output?: components["schemas"]["OutputInput"];
       usage?: components["schemas"]["Usage"];
       result?: components["schemas"]["ResultInput"];
+    };
+    ExportDefinitionsLoop: {
+      name: string;
+      schedule: components["schemas"]["Schedule"];
+      target: components["schemas"]["Target"];
+      labels?: string[];
+      /** @enum {string} */
+      catchUp?: "none" | "latest" | "all";
+      catchUpLimit?: number;
+      /** @enum {string} */
+      overlap?: "skip" | "allow" | "queue" | "replace";
+      maxAttempts?: number;
+      retryDelayMs?: number;
+      description?: string;
+      leaseMs?: number;
+      jitterMs?: number;
+      breaker?: number | "off";
+      expiresAt?: string;
+      expiresAfterRuns?: number;
+      keep?: number;
+      when?: string;
+      goal?: components["schemas"]["Goal"];
+      budgets?: components["schemas"]["Budget"][];
+      runCap?: components["schemas"]["RunCap"];
+      notify?: string[];
+      remindEveryMs?: number;
+      runsOn?: string[];
+      machine?: components["schemas"]["Machine"];
+      paused?: boolean;
+      preflight?: boolean;
+    };
+    ExportDefinitionsRoute: {
+      name: string;
+      description?: string;
+      /**
+       * @default generic
+       * @enum {string}
+       */
+      kind: "generic" | "todos-task";
+      template?: string;
+      var?: {
+        [key: string]: string;
+      };
+      eventType?: string[];
+      projectPath?: string;
+      root?: string[];
+      projectGroup?: string;
+      namePrefix?: string;
+      runsOn?: string[];
+      path?: string;
+      maxActive?: number;
+      maxActiveScope?: string;
+      maxActivePerProject?: number;
+      maxActivePerProjectGroup?: number;
+      maxPerProfile?: number;
+      providerActiveCap?: number;
+      providerAdmissionCheck?: boolean;
+      attempts?: number;
+      /** @enum {string} */
+      provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      providerRule?: string[];
+      authProfile?: string;
+      authProfilePool?: string[];
+      account?: string;
+      accountPool?: string[];
+      accountTool?: string;
+      triageAuthProfile?: string;
+      plannerAuthProfile?: string;
+      workerAuthProfile?: string;
+      verifierAuthProfile?: string;
+      triageAccount?: string;
+      plannerAccount?: string;
+      workerAccount?: string;
+      verifierAccount?: string;
+      model?: string;
+      variant?: string;
+      agent?: string;
+      addDir?: string[];
+      timeout?: string;
+      verifierIdleTimeout?: string;
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      allowTool?: string[];
+      allowCommand?: string[];
+      safetyReason?: string;
+      manualBreakGlass?: boolean;
+      /** @enum {string} */
+      worktreeMode?: "auto" | "required" | "off" | "main";
+      worktreeRoot?: string;
+      worktreeBranchPrefix?: string;
+      todosProject?: string;
+      prHandoff?: boolean;
+      githubReviewer?: string;
+      githubReviewerPool?: string[];
+    };
+    ExportDefinitionsWorkflow: {
+      name: string;
+      description?: string;
+      /** @default 1 */
+      version: number;
+      goal?: components["schemas"]["Goal"];
+      maxParallel?: number;
+      steps: components["schemas"]["Step"][];
     };
     FailureInput: {
       /** @enum {string} */
@@ -1833,6 +1903,110 @@ export interface components {
       createdAt: string;
       updatedAt: string;
     };
+    LoopInput: {
+      name: string;
+      schedule: components["schemas"]["ScheduleInput"];
+      target: components["schemas"]["LoopTargetInput"];
+      labels?: string[];
+      /** @enum {string} */
+      catchUp?: "none" | "latest" | "all";
+      catchUpLimit?: number;
+      /** @enum {string} */
+      overlap?: "skip" | "allow" | "queue" | "replace";
+      maxAttempts?: number;
+      retryDelayMs?: number;
+      description?: string;
+      leaseMs?: number;
+      jitterMs?: number;
+      breaker?: number | "off";
+      expiresAt?: string;
+      expiresAfterRuns?: number;
+      keep?: number;
+      when?: string;
+      goal?: components["schemas"]["Goal"];
+      budgets?: components["schemas"]["Budget"][];
+      runCap?: components["schemas"]["RunCap"];
+      notify?: string[];
+      remindEveryMs?: number;
+      runsOn?: string[];
+      machine?: components["schemas"]["MachineInput"];
+      paused?: boolean;
+      preflight?: boolean;
+    };
+    LoopTargetInput: {
+      /** @constant */
+      type: "command";
+      command: string;
+      args?: string[];
+      shell?: boolean;
+      likeCron?: boolean;
+      stdin?: string;
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 1800000 */
+      timeoutMs?: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "agent";
+      /** @enum {string} */
+      provider: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      prompt?: string;
+      promptFile?: string;
+      promptSource?: components["schemas"]["PromptSource"];
+      model?: string;
+      variant?: string;
+      agent?: string;
+      authProfile?: string;
+      addDirs?: string[];
+      extraArgs?: string[];
+      /** @enum {string} */
+      configIsolation?: "safe" | "none";
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      network?: boolean;
+      manualBreakGlass?: boolean;
+      safetyReason?: string;
+      allowlist?: components["schemas"]["Allowlist"];
+      maxTurns?: number;
+      worktree?: components["schemas"]["Worktree"];
+      price?: components["schemas"]["TargetPrice"];
+      routing?: components["schemas"]["Routing"];
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      /** @default 7200000 */
+      timeoutMs?: number | null;
+      idleTimeoutMs?: number;
+      account?: components["schemas"]["Account"];
+    } | {
+      /** @constant */
+      type: "workflow";
+      workflowId: string;
+      input?: {
+        [key: string]: string;
+      };
+      cwd?: string;
+      env?: {
+        [key: string]: string;
+      };
+      envFile?: string;
+      path?: string;
+      preflight?: components["schemas"]["Preflight"];
+      timeoutMs?: number | null;
+    };
     Machine: {
       id: string;
     };
@@ -1936,7 +2110,7 @@ export interface components {
       eligibility?: components["schemas"]["Eligibility"];
       invocation?: components["schemas"]["Invocation"];
       workItem?: components["schemas"]["WorkItem"];
-      workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
+      workflow?: components["schemas"]["Workflow"] | components["schemas"]["ExportDefinitionsWorkflow"];
       workflowRun?: components["schemas"]["WorkflowRun"];
       loop?: components["schemas"]["Loop"];
       throttle?: components["schemas"]["Throttle"];
@@ -2043,6 +2217,72 @@ export interface components {
       hasSecret: boolean;
       createdAt: string;
       updatedAt: string;
+    };
+    RouteInput: {
+      name: string;
+      description?: string;
+      /**
+       * @default generic
+       * @enum {string}
+       */
+      kind?: "generic" | "todos-task";
+      template?: string;
+      var?: {
+        [key: string]: string;
+      };
+      eventType?: string[];
+      projectPath?: string;
+      root?: string[];
+      projectGroup?: string;
+      namePrefix?: string;
+      runsOn?: string[];
+      path?: string;
+      maxActive?: number;
+      maxActiveScope?: string;
+      maxActivePerProject?: number;
+      maxActivePerProjectGroup?: number;
+      maxPerProfile?: number;
+      providerActiveCap?: number;
+      providerAdmissionCheck?: boolean;
+      attempts?: number;
+      /** @enum {string} */
+      provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
+      providerRule?: string[];
+      authProfile?: string;
+      authProfilePool?: string[];
+      account?: string;
+      accountPool?: string[];
+      accountTool?: string;
+      triageAuthProfile?: string;
+      plannerAuthProfile?: string;
+      workerAuthProfile?: string;
+      verifierAuthProfile?: string;
+      triageAccount?: string;
+      plannerAccount?: string;
+      workerAccount?: string;
+      verifierAccount?: string;
+      model?: string;
+      variant?: string;
+      agent?: string;
+      addDir?: string[];
+      timeout?: string;
+      verifierIdleTimeout?: string;
+      /** @enum {string} */
+      permissionMode?: "default" | "plan" | "auto" | "bypass";
+      /** @enum {string} */
+      sandbox?: "read-only" | "workspace-write" | "danger-full-access" | "enabled" | "disabled";
+      allowTool?: string[];
+      allowCommand?: string[];
+      safetyReason?: string;
+      manualBreakGlass?: boolean;
+      /** @enum {string} */
+      worktreeMode?: "auto" | "required" | "off" | "main";
+      worktreeRoot?: string;
+      worktreeBranchPrefix?: string;
+      todosProject?: string;
+      prHandoff?: boolean;
+      githubReviewer?: string;
+      githubReviewerPool?: string[];
     };
     Routing: {
       projectPath?: string;
@@ -2759,6 +2999,15 @@ export interface components {
       definitionHash: string;
       createdAt: string;
       updatedAt: string;
+    };
+    WorkflowInput: {
+      name: string;
+      description?: string;
+      /** @default 1 */
+      version?: number;
+      goal?: components["schemas"]["Goal"];
+      maxParallel?: number;
+      steps: components["schemas"]["StepInput"][];
     };
     WorkflowRun: {
       id: string;
@@ -3609,6 +3858,117 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
+  applyDefinitions: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 67108864 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          source?: string;
+          /** @default [] */
+          loops?: components["schemas"]["LoopInput"][];
+          /** @default [] */
+          workflows?: components["schemas"]["WorkflowInput"][];
+          /** @default [] */
+          routes?: components["schemas"]["RouteInput"][];
+          /** @default false */
+          prune?: boolean;
+          /** @default false */
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            dryRun: boolean;
+            changes: components["schemas"]["Change"][];
+            unchanged: number;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  exportDefinitions: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          labels?: string[];
+          /** @default false */
+          secrets?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            loops: components["schemas"]["ExportDefinitionsLoop"][];
+            workflows: components["schemas"]["ExportDefinitionsWorkflow"][];
+            routes: components["schemas"]["ExportDefinitionsRoute"][];
+            over: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
   getGoal: {
     parameters: {
       query?: {
@@ -3829,7 +4189,7 @@ export interface operations {
         "application/json": {
           name: string;
           schedule: components["schemas"]["ScheduleInput"];
-          target: components["schemas"]["CreateLoopTargetInput"];
+          target: components["schemas"]["LoopTargetInput"];
           labels?: string[];
           /** @enum {string} */
           catchUp?: "none" | "latest" | "all";
@@ -4813,7 +5173,7 @@ export interface operations {
             eligibility?: components["schemas"]["Eligibility"];
             invocation?: components["schemas"]["Invocation"];
             workItem?: components["schemas"]["WorkItem"];
-            workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
+            workflow?: components["schemas"]["Workflow"] | components["schemas"]["ExportDefinitionsWorkflow"];
             workflowRun?: components["schemas"]["WorkflowRun"];
             loop?: components["schemas"]["Loop"];
             throttle?: components["schemas"]["Throttle"];
@@ -4899,7 +5259,7 @@ export interface operations {
             eligibility?: components["schemas"]["Eligibility"];
             invocation?: components["schemas"]["Invocation"];
             workItem?: components["schemas"]["WorkItem"];
-            workflow?: components["schemas"]["Workflow"] | components["schemas"]["DeliveryWorkflow"];
+            workflow?: components["schemas"]["Workflow"] | components["schemas"]["ExportDefinitionsWorkflow"];
             workflowRun?: components["schemas"]["WorkflowRun"];
             loop?: components["schemas"]["Loop"];
             throttle?: components["schemas"]["Throttle"];
@@ -6720,7 +7080,7 @@ export interface operations {
             /** @constant */
             ok: true;
             valid: boolean;
-            workflow: components["schemas"]["DeliveryWorkflow"];
+            workflow: components["schemas"]["ExportDefinitionsWorkflow"];
           };
         };
       };

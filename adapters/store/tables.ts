@@ -135,8 +135,8 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
   routes: {
     name: "routes",
     keys: [
-      { name: "name", type: "text", fixed: true, of: (route) => route.name },
-      { name: "signed", type: "integer", of: (route) => Number(route.secret !== undefined) },
+      { name: "name", type: "text", of: (route) => route.name },
+      { name: "signed", type: "integer", of: (route) => Number(route.secret !== undefined && !route.archivedName) },
     ],
   },
   invocations: { name: "invocations", keys: [] },

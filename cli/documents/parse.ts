@@ -1,4 +1,4 @@
-import { CORE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
+import { CORE_SCHEMA, FAILSAFE_SCHEMA, loadAll, mergeTag, YAMLException } from "js-yaml";
 import { invalid } from "../../core/errors.ts";
 import { lineAndColumn } from "./position.ts";
 
@@ -46,6 +46,16 @@ function checkExtent(name: string, root: unknown, maxSize: number): void {
     for (const inner of Object.values(value)) visit(inner, depth + 1);
   };
   visit(root, 1);
+}
+
+/** A text that is known to parse, with each scalar as it was typed. Unset if it names types itself, as `!!int` does. */
+export function parseVerbatim(text: string): unknown {
+  try {
+    const schema = FAILSAFE_SCHEMA.withTags(mergeTag);
+    return loadAll(text, { schema, maxDepth: MAX_DEPTH + 2, maxTotalMergeKeys: 1_000_000 })[0];
+  } catch {
+    return undefined;
+  }
 }
 
 /** The value of a JSON or YAML text. `name` is what messages call it. */

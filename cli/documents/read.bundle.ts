@@ -2,7 +2,7 @@ import type * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
 import { invalid, type LoopsError, messageOf, quote } from "../../core/errors.ts";
 import { readText } from "../files.ts";
-import { parseValue } from "./parse.ts";
+import { parseValue, parseVerbatim } from "./parse.ts";
 import { locator, type Path } from "./position.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;
@@ -19,6 +19,8 @@ export interface Document {
   /** Its path, or `stdin`. */
   name: string;
   value: unknown;
+  /** The same with each scalar as the text that was typed, so that `1.10` and `007` keep their digits. */
+  verbatim(): unknown;
   /** `file:line:column` of a path such as `["steps", 2, "dependsOn"]`, or of as much of it as exists. */
   positionOf(path: Path): string;
   /** The error for these faults, each with its position. */
@@ -61,7 +63,8 @@ export function parseDocument(name: string, text: string): Document {
     const issues = parsed.error.issues.map((issue) => ({ ...issue, path: [...part.at ?? [], ...issue.path] }));
     throw refusal(issues.flatMap(problemsOf));
   };
-  return { name, value, positionOf, refusal, parse };
+  let typed: [unknown] | undefined;
+  return { name, value, verbatim: () => (typed ??= [parseVerbatim(text)])[0], positionOf, refusal, parse };
 }
 
 /** Reads a JSON or YAML file, or stdin for `-`. */

@@ -1,4 +1,5 @@
 import { command, type CommandGroup, type Flag, type Flags } from "../command.ts";
+import { APPLY_COMMAND } from "../definitions/commands.ts";
 import { LABEL_FILTER } from "../loops/flags.ts";
 
 /** The flag of every command that brings loops in from elsewhere. */
@@ -21,6 +22,8 @@ export const IMPORT_FLAGS = {
 /** The flags of `loops export`. */
 export const EXPORT_FLAGS = {
   definitions: { help: 'Write the loops, workflows and routes in the form that "loops apply" reads' },
+  label: { ...LABEL_FILTER, help: "With --definitions: only loops that have this label, and their workflows" },
+  secrets: { help: "With --definitions: write secrets too" },
   file: { value: "FILE", help: "Where to write" },
 } as const satisfies Flags;
 
@@ -28,6 +31,7 @@ export const EXPORT_FLAGS = {
 export const TRANSFER_COMMANDS: CommandGroup = {
   title: "Files",
   commands: [
+    APPLY_COMMAND,
     command({
       path: "import",
       summary: "Take over loops from a file; shows what it would do unless --apply is given",

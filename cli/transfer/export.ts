@@ -6,6 +6,9 @@ import type { EXPORT_FLAGS } from "./commands.ts";
 export type ExportCall = Call<FlagValues<typeof EXPORT_FLAGS>>;
 
 /** `loops export` */
-export function exportFile(_call: ExportCall): Promise<Answer | void> {
+export async function exportFile(call: ExportCall): Promise<Answer | void> {
+  if (call.input.definitions) {
+    return (await import("../definitions/export_definitions.bundle.ts")).exportDefinitions(call);
+  }
   throw usage("Cannot export this kind of file");
 }

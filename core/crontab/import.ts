@@ -71,8 +71,8 @@ async function candidatesOf(entries: Entry[], { user, timezone, machine }: Input
     // Cron runs a line twice if it stands twice. Variables are left out, so that a changed one adds no second job.
     const identity = JSON.stringify([machine?.id, times.toLowerCase(), command]);
     seen.set(identity, (seen.get(identity) ?? 0) + 1);
-    const source = `crontab:${(await sha256(`${identity} ${seen.get(identity)}`)).slice(0, 32)}`;
-    return { line, action: "create", loop: { ...newLoop(definition, now), source } };
+    const crontabJob = (await sha256(`${identity} ${seen.get(identity)}`)).slice(0, 32);
+    return { line, action: "create", loop: { ...newLoop(definition, now), crontabJob } };
   };
   const candidates = [];
   for (const entry of entries) {
@@ -99,13 +99,13 @@ export const importCrontab = capability({
     const candidates = await candidatesOf(entries, input, context.clock.now());
     return decide(input.apply ? context : { ...context, requestKey: undefined }, async (store, now) => {
       const stored = await store.loops.list({}, { limit: Number.MAX_SAFE_INTEGER });
-      const bySource = new Map(stored.map((loop) => [loop.source, loop]));
+      const imported = new Map(stored.map((loop) => [loop.crontabJob, loop]));
       const freeName = namer(new Set(stored.flatMap((loop) => loop.archivedAt === undefined ? loop.name : [])));
       const drafts: LoopDraft[] = [];
       const jobs = candidates.map((candidate): z.output<ReturnType<typeof jobSchema>> => {
         if (candidate.action !== "create") return candidate;
         const { line, loop } = candidate;
-        const earlier = bySource.get(loop.source);
+        const earlier = imported.get(loop.crontabJob);
         const reason = earlier && differs(earlier, loop) ? "Its variables or schedule differ, and are kept" : undefined;
         if (earlier) return compact({ line, action: "exists", reason, loop: loopView(earlier) });
         const draft = new LoopDraft({ ...loop, name: freeName(loop.name), version: 0 }, now);

@@ -17,7 +17,7 @@ import {
   settingFields,
 } from "./definition.ts";
 import { normalizeLabels } from "./labels.ts";
-import { type Loop, noHistory } from "./loop.ts";
+import { type Loop, type LoopDefinition, noHistory } from "./loop.ts";
 import { targetSchema } from "./target.ts";
 import { vetLoop } from "./vet.ts";
 import { loopAnswer, loopView } from "./view.ts";
@@ -31,18 +31,27 @@ export const definitionSchema = () =>
     ...z.partial(z.object({ ...settingFields(), ...optionalFields() })).shape,
   });
 
-/** Builds an active loop, or refuses its definition. */
-export function newLoop(input: z.output<ReturnType<typeof definitionSchema>>, now: number): Loop {
+/** A definition as it is stored, with its defaults. */
+export function normalizeDefinition(input: z.output<ReturnType<typeof definitionSchema>>, now: number): LoopDefinition {
   const schedule = normalizeSchedule(input.schedule, now);
-  const loop: Loop = {
-    id: newId(now),
-    version: 1,
+  return {
     ...DEFAULTS,
     ...compact(input),
     schedule,
     labels: normalizeLabels(input.labels ?? []),
     runsOn: input.runsOn && normalizeLabels(input.runsOn),
     expiresAt: input.expiresAt === undefined ? undefined : instantOf(input.expiresAt, now, schedule),
+  };
+}
+
+/** Builds an active loop, or refuses its definition. */
+export function newLoop(input: z.output<ReturnType<typeof definitionSchema>>, now: number): Loop {
+  const definition = normalizeDefinition(input, now);
+  const { schedule } = definition;
+  const loop: Loop = {
+    id: newId(now),
+    version: 1,
+    ...definition,
     status: "active",
     nextRunAt: schedule.type === "boot" ? undefined : firstSlot(schedule, now),
     ...noHistory(),

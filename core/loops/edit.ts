@@ -44,7 +44,8 @@ const patchSchema = () =>
 
 type Patch = z.output<ReturnType<typeof patchSchema>>;
 
-function reschedule(draft: LoopDraft, schedule: Schedule): void {
+/** Gives a loop another schedule, from now. */
+export function reschedule(draft: LoopDraft, schedule: Schedule): void {
   const { loop } = draft;
   // The same schedule again must not shift the cadence.
   if (JSON.stringify(schedule) === JSON.stringify(loop.schedule)) return;
@@ -56,6 +57,16 @@ function reschedule(draft: LoopDraft, schedule: Schedule): void {
   const waitsForRun = delayAfterRunMs(schedule) !== undefined && loop.open.slots > 0;
   if (loop.status === "stopped" || loop.status === "expired" || waitsForRun) loop.nextRunAt = undefined;
   else restartSchedule(draft);
+}
+
+/** Brings the breaker and the queued runs in line with changed settings. */
+export function followSettings(draft: LoopDraft): void {
+  const { loop } = draft;
+  if (loop.failuresInRow < breakerThreshold(loop)) loop.tripped = undefined;
+  for (const run of draft.openRuns()) {
+    const queue = queueOf(loop, run.workerId);
+    if (run.status === "queued" && run.queue !== queue) draft.update(run, { queue });
+  }
 }
 
 /** Merged here, because a client sees a goal only without its secrets. */
@@ -87,11 +98,7 @@ async function applyPatch(context: Context, store: Store, draft: LoopDraft, patc
   const needsVetting = target || preflight || goal !== undefined || settings.budgets || settings.runCap;
   const notes = needsVetting ? await vetLoop(context, store, loop, { preflight }) : undefined;
   if (settings.name) await checkNameFree(store, loop.name, loop.id);
-  if (loop.failuresInRow < breakerThreshold(loop)) loop.tripped = undefined;
-  for (const run of draft.openRuns()) {
-    const queue = queueOf(loop, run.workerId);
-    if (run.status === "queued" && run.queue !== queue) draft.update(run, { queue });
-  }
+  followSettings(draft);
   if (status) setStatus(draft, status);
   return notes;
 }

@@ -45,7 +45,8 @@ export const resumeLoop = action(
 
 export const stopLoop = action("stop", "End a loop's schedule", (draft) => setStatus(draft, "stopped"));
 
-export const archiveLoop = action("archive", "Hide a loop and free its name, keeping its history", (draft) => {
+/** Hides a loop, and remembers its status. */
+export function archive(draft: LoopDraft): void {
   const { loop } = draft;
   if (loop.archivedAt !== undefined) return;
   loop.archivedFromStatus = loop.status;
@@ -56,17 +57,24 @@ export const archiveLoop = action("archive", "Hide a loop and free its name, kee
       closeRun(draft, run, { status: "cancelled", error: "Not started before the loop was archived" });
     }
   }
-});
+}
 
-export const unarchiveLoop = action("unarchive", "Bring an archived loop back as it was", async (draft, store) => {
+/** Brings back an archived loop whose name is free. */
+export function unarchive(draft: LoopDraft): void {
   const { loop, now } = draft;
-  if (loop.archivedAt === undefined) return;
-  await checkNameFree(store, loop.name, loop.id);
   const wasActive = loop.archivedFromStatus === "active" && loop.status === "paused";
   loop.archivedAt = loop.archivedFromStatus = undefined;
   if (!wasActive) return;
   if ((loop.expiresAt ?? Infinity) <= now) end(draft, "expired");
   else resume(draft);
+}
+
+export const archiveLoop = action("archive", "Hide a loop and free its name, keeping its history", archive);
+
+export const unarchiveLoop = action("unarchive", "Bring an archived loop back as it was", async (draft, store) => {
+  if (draft.loop.archivedAt === undefined) return;
+  await checkNameFree(store, draft.loop.name, draft.loop.id);
+  unarchive(draft);
 });
 
 export const deleteLoop = capability({

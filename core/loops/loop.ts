@@ -75,8 +75,11 @@ export interface Loop extends LoopDefinition, Versioned, Payer {
   /** For a boot schedule: since when it has been waiting, if not since its creation, and each machine's last boot. */
   armedAt?: number;
   boots?: Record<string, string>;
-  /** The definitions file or crontab line that it came from. */
+  /** The definitions file that last defined it, and the times such as `+1h` that it gave. */
   source?: string;
+  relativeTimes?: { at?: string; expiresAt?: string };
+  /** Names the crontab line that it was imported from. */
+  crontabJob?: string;
   open: OpenRuns;
   /** The newest slot's run, while no worker has started it. */
   unstartedRunId?: string;

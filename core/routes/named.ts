@@ -9,6 +9,7 @@ import type { Envelope } from "./event.ts";
 import { planOf } from "./plan.ts";
 import {
   findRoute,
+  liveRoutes,
   planRoute,
   planRouteRemoval,
   type Route,
@@ -63,7 +64,7 @@ export const listRoutes = capability({
   input: () => z.strictObject({}),
   output: () => z.object({ routes: z.array(routeSchema()) }),
   handler: async ({ store }) => ({
-    routes: (await store.all("routes")).sort((a, b) => a.name < b.name ? -1 : 1).map(routeView),
+    routes: (await liveRoutes(store)).sort((a, b) => a.name < b.name ? -1 : 1).map(routeView),
   }),
 });
 

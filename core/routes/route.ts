@@ -32,6 +32,9 @@ export interface Route extends Versioned {
   settings: Settings;
   /** The key that signs its webhook deliveries. No answer holds it. */
   secret?: string;
+  /** The definitions file that last defined it. Once that has pruned it, its name moves here and nothing finds it. */
+  source?: string;
+  archivedName?: string;
   createdAt: number;
   updatedAt: number;
 }
@@ -42,7 +45,7 @@ export function definitionOfRoute({ name, description, settings }: Route): Route
 }
 
 /** Has the scheduler judge a route's waiting items afresh. */
-function review(name: string, now: number): Decision {
+export function review(name: string, now: number): Decision {
   return [put("loops", routingLoop(newId(now), now, { review: name, after: "" }))];
 }
 
@@ -73,11 +76,16 @@ export function planRouteRemoval(route: Route, now: number): Decision {
   return [remove("routes", route), ...review(route.name, now)];
 }
 
+/** Every route that has not been pruned. */
+export async function liveRoutes(store: Store): Promise<Route[]> {
+  return (await store.all("routes")).filter((route) => !route.archivedName);
+}
+
 /** The route with this name or id. */
 export async function findRoute(store: Store, reference: string): Promise<Route> {
   const route = await store.routes.named(reference);
   if (route) return route;
-  const names = (await store.all("routes")).map(({ name }) => name);
+  const names = (await liveRoutes(store)).map(({ name }) => name);
   throw new LoopsError("ROUTE_NOT_FOUND", `Route ${quote(reference)} not found${didYouMean(reference, names)}`);
 }
 

@@ -28,6 +28,11 @@ export async function findWorkflow(store: Store, reference: string): Promise<Wor
   throw new LoopsError("WORKFLOW_NOT_FOUND", `Workflow ${quote(reference)} not found${didYouMean(reference, names)}`);
 }
 
+/** The ids under which a workflow's history lies. */
+export function revisionsOf({ id, earlier = [] }: Workflow): string[] {
+  return [id, ...earlier];
+}
+
 /** Refuses to start anything new with an archived workflow. */
 export function checkActive({ status, definition }: Workflow): void {
   if (status === "archived") {
@@ -40,7 +45,7 @@ export async function lookUpLatestRun(store: Store, reference: string): Promise<
   const [byId] = await store.get("runs", [reference]);
   if (byId) return byId;
   const workflow = (await store.get("workflows", [reference]))[0] ?? await store.workflows.named(reference);
-  const [latest] = workflow ? await store.workflows.runs({ workflowId: workflow.id }, { limit: 1 }) : [];
+  const [latest] = workflow ? await store.workflows.runs({ workflowIds: revisionsOf(workflow) }, { limit: 1 }) : [];
   return latest ?? await findRun(store, reference).catch((error) => {
     if (isLoopsError(error, "RUN_NOT_FOUND")) return undefined;
     throw error;

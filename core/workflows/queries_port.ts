@@ -15,7 +15,7 @@ export interface WorkflowQueries {
   list(status: Workflow["status"] | undefined, page: Page): Promise<Workflow[]>;
   count(status: Workflow["status"] | undefined): Promise<number>;
   /** Runs of workflows, newest first. `loopRunId` covers that run and the parts directly inside it. */
-  runs(filter: { workflowId?: string; loopRunId?: string }, page: Page): Promise<Run[]>;
+  runs(filter: { workflowIds?: string[]; loopRunId?: string }, page: Page): Promise<Run[]>;
   runWithKey(idempotencyKey: string): Promise<Run | undefined>;
   events(workflowRunId: string, afterSequence: number, limit: number): Promise<WorkflowEvent[]>;
   /** Runs that have a goal, newest first. */

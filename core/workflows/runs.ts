@@ -7,7 +7,7 @@ import type { Store } from "../ports.ts";
 import { awaitEnd } from "../runs/follow.ts";
 import { isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
-import { findWorkflow, findWorkflowRun } from "./find.ts";
+import { findWorkflow, findWorkflowRun, revisionsOf } from "./find.ts";
 import { workflowRunSchema, workflowRunView } from "./view.ts";
 import { FINISHED_STATES, SKIP_CAUSES, type Step, STEP_STATES, stepKey, type StepState } from "./workflow.ts";
 
@@ -90,7 +90,10 @@ export const listWorkflowRuns = capability({
     z.strictObject({ workflowId: z.optional(reference()), loopRunId: z.optional(reference()), ...paging(100) }),
   output: () => z.object({ workflowRuns: z.array(workflowRunSchema()) }),
   async handler({ store }, { workflowId, loopRunId, ...page }) {
-    const filter = { workflowId: workflowId && (await findWorkflow(store, workflowId)).id, loopRunId };
+    const filter = {
+      workflowIds: workflowId ? revisionsOf(await findWorkflow(store, workflowId)) : undefined,
+      loopRunId,
+    };
     return { workflowRuns: (await store.workflows.runs(filter, page)).map(workflowRunView) };
   },
 });

@@ -59,6 +59,9 @@ export interface Workflow extends Versioned {
   /** Of the id and the definition. Each run records it. */
   hash: string;
   status: "active" | "archived";
+  /** The definitions file that last defined it, and the ids of the revisions that it replaced, newest first. */
+  source?: string;
+  earlier?: string[];
   createdAt: number;
   updatedAt: number;
 }

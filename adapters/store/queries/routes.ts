@@ -8,7 +8,7 @@ export function routeQueries(reader: Reader): RouteQueries {
   return {
     async named(reference) {
       const column = /^[0-9a-f]{32}$/.test(reference) ? "id" : "name";
-      return (await reader.select("routes", `WHERE ${column} = ?1`, [reference]))[0];
+      return (await reader.select("routes", `WHERE ${column} = ?1`, [reference])).find((route) => !route.archivedName);
     },
     itemsWithKeys: (keys) => items(`WHERE ${driver.among("unique_key", "?1")}`, JSON.stringify(keys)),
     itemsWithIdPrefix: (prefix) => reader.withIdPrefix("workItems", prefix),

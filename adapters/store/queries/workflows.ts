@@ -18,8 +18,9 @@ export function workflowQueries(reader: Reader): WorkflowQueries {
     withIdPrefix: (prefix) => reader.withIdPrefix("workflows", prefix),
     list: (status, page) => newest("workflows", new Conditions().compare("status =", status), page),
     count: (status) => reader.count("workflows", new Conditions().compare("status =", status)),
-    runs({ workflowId, loopRunId }, page) {
-      const conditions = new Conditions().add("workflow_id IS NOT NULL").compare("workflow_id =", workflowId);
+    runs({ workflowIds, loopRunId }, page) {
+      const conditions = new Conditions().add("workflow_id IS NOT NULL");
+      if (workflowIds) conditions.add(`workflow_id IN (${workflowIds.map((id) => conditions.bind(id)).join(", ")})`);
       if (loopRunId) {
         conditions.add(`(id = ${conditions.bind(loopRunId)} OR parent_id = ${conditions.bind(loopRunId)})`);
       }

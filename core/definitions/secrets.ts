@@ -1,0 +1,94 @@
+import { hiddenTarget } from "../alerts/target.ts";
+import { invalid } from "../errors.ts";
+import { scrubText, secretValues } from "../output/scrub.ts";
+
+/** What stands for a secret in an export, as in a job's output. */
+const MARK = "[SCRUBBED]";
+/** The fields that hold values by name. */
+const NAMED_VALUES = ["env", "input", "var"];
+
+type Path = readonly string[];
+
+/** A copy of a JSON value with each text changed. A step is known by its id, so that steps can be reordered. */
+function mapTexts<T>(value: T, change: (text: string, path: Path) => string, path: Path = []): T {
+  if (typeof value === "string") return change(value, path) as T;
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    return value.map((item, index) => mapTexts(item, change, [...path, item?.id ?? `${index}`])) as T;
+  }
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, mapTexts(item, change, [...path, key])]),
+  ) as T;
+}
+
+/** Output keeps a short secret, which could be any word. Here its name is enough. */
+function isSecret(text: string, path: Path): boolean {
+  return text !== "" && !text.includes("${{") && NAMED_VALUES.includes(path.at(-2)!) &&
+    secretValues({ [path.at(-1)!]: text.padEnd(100, "x") }).length > 0;
+}
+
+function concealer(definition: object): (text: string, path: Path) => string {
+  const secrets: string[] = [];
+  mapTexts(definition, (text, path) => {
+    if (isSecret(text, path)) secrets.push(...secretValues({ [path.at(-1)!]: text }));
+    return text;
+  });
+  return (text, path) => {
+    if (path[0] === "notify") return hiddenTarget(text).replace(/\*\*\*$/, MARK);
+    return isSecret(text, path) ? MARK : scrubText(text, secrets);
+  };
+}
+
+/** A definition that can go into git: secret-looking variables, known token shapes and alert URLs are marked out. */
+export function conceal<T extends object>(definition: T): T {
+  return mapTexts(definition, concealer(definition));
+}
+
+/** Whether `conceal` has left a mark in a definition. */
+export function isConcealed(definition: object): boolean {
+  return JSON.stringify(definition).includes(MARK);
+}
+
+/** Puts back what `conceal` took out, from the stored definition. A mark is never stored in place of its secret. */
+export function reveal<T extends object>(definition: T, stored: object | undefined): T {
+  if (!isConcealed(definition)) return definition;
+  // Items of a list may have moved, so their index counts only where several look alike.
+  const slot = (text: string, path: Path) =>
+    JSON.stringify([path.slice(0, -1), path.at(-1)!.replace(/^\d+$/, ""), text]);
+  const secrets = new Map<string, string[]>();
+  const hide = concealer(stored ?? {});
+  mapTexts(stored, (text, path) => {
+    const key = slot(hide(text, path), path);
+    secrets.get(key)?.push(text) ?? secrets.set(key, [text]);
+    return text;
+  });
+  const refuse = (path: Path) =>
+    invalid(
+      `Cannot fill in the ${MARK} in ${
+        path.join(".")
+      }: no stored value fits it; write the value, or export with --secrets`,
+    );
+  const used = new Map<string, { count: number; path: Path }>();
+  const revealed = mapTexts(definition, (text, path) => {
+    if (!text.includes(MARK)) return text;
+    const key = slot(text, path);
+    const count = used.get(key)?.count ?? 0;
+    used.set(key, { count: count + 1, path });
+    return secrets.get(key)?.[count] ?? text;
+  });
+  for (const [key, { count, path }] of used) if (secrets.get(key)?.length !== count) throw refuse(path);
+  return revealed;
+}
+
+/** The view of a new value, in which each hidden text that differs from the old one says so. */
+export function markChanges<T>(old: { value: unknown; view: unknown }, value: unknown, view: T): T {
+  if (typeof view === "string") return view === old.view && value !== old.value ? `${view} (changed)` as T : view;
+  if (typeof view !== "object" || view === null) return view;
+  const at = (parent: unknown, key: string | number, id?: string) =>
+    id && Array.isArray(parent) ? parent.find((item) => item.id === id) : (parent as Record<string, unknown>)?.[key];
+  const mark = (item: { id?: string } | null, key: string | number) =>
+    markChanges({ value: at(old.value, key, item?.id), view: at(old.view, key, item?.id) }, at(value, key), item);
+  return (Array.isArray(view)
+    ? view.map(mark)
+    : Object.fromEntries(Object.entries(view).map(([key, item]) => [key, mark(item, key)]))) as T;
+}
