@@ -6,6 +6,7 @@ import { BUDGET_COMMANDS } from "./budgets/commands.ts";
 import type { Command, CommandGroup } from "./command.ts";
 import { COMPLETION_COMMANDS } from "./completions/commands.ts";
 import { DAEMON_COMMANDS } from "./daemon/commands.ts";
+import { HEALTH_COMMANDS } from "./health/commands.ts";
 import { LOOP_COMMANDS } from "./loops/commands.ts";
 import { MCP_COMMANDS } from "./mcp/commands.ts";
 import { RECEIPT_COMMANDS } from "./receipts/commands.ts";
@@ -14,6 +15,7 @@ import { RUN_COMMANDS } from "./runs/commands.ts";
 import { SERVER_COMMANDS } from "./server/commands.ts";
 import { SERVICE_COMMANDS } from "./service/commands.ts";
 import { SYSTEM_COMMANDS } from "./system/commands.ts";
+import { TEMPLATE_COMMANDS } from "./templates/commands.ts";
 import { TRANSFER_COMMANDS } from "./transfer/commands.ts";
 import { WORKFLOW_COMMANDS } from "./workflows/commands.ts";
 
@@ -22,6 +24,8 @@ export const GROUPS: readonly CommandGroup[] = [
   LOOP_COMMANDS,
   RUN_COMMANDS,
   WORKFLOW_COMMANDS,
+  TEMPLATE_COMMANDS,
+  HEALTH_COMMANDS,
   TRANSFER_COMMANDS,
   ALERT_COMMANDS,
   BUDGET_COMMANDS,

@@ -1,5 +1,6 @@
 import type { AlertQueries } from "./alerts/delivery.ts";
 import type { ChargeQueries } from "./budgets/ledger.ts";
+import type { HealthQueries } from "./health/queries_port.ts";
 import type { LoopQueries } from "./loops/queries_port.ts";
 import type { Target } from "./loops/target.ts";
 import type { ReceiptQueries } from "./receipts/receipt.ts";
@@ -21,6 +22,7 @@ export interface Store {
   readonly workflows: WorkflowQueries;
   readonly charges: ChargeQueries;
   readonly routes: RouteQueries;
+  readonly health: HealthQueries;
   readonly receipts: ReceiptQueries;
   readonly alerts: AlertQueries;
   /** The records that exist among `ids`, in no particular order. */

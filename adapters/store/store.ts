@@ -4,6 +4,7 @@ import type { SqlDriver } from "./driver.ts";
 import { commitDecisions } from "./plan.ts";
 import { alertQueries } from "./queries/alerts.ts";
 import { chargeQueries } from "./queries/charges.ts";
+import { healthQueries } from "./queries/health.ts";
 import { loopQueries } from "./queries/loops.ts";
 import { receiptQueries } from "./queries/receipts.ts";
 import { routeQueries } from "./queries/routes.ts";
@@ -44,6 +45,7 @@ export function createSqlStore(driver: SqlDriver, warn: (message: string) => voi
     workflows: workflowQueries(reader),
     charges: chargeQueries(reader),
     routes: routeQueries(reader),
+    health: healthQueries(reader),
     receipts: receiptQueries(reader),
     alerts: alertQueries(reader),
     get(table, ids) {

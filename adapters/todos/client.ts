@@ -38,7 +38,7 @@ function word(value: string): string {
 const prose = (text: string): string => text.replaceAll("\0", "").replace(/^-/, " -");
 
 /**
- * Runs the `todos` program for one project. Throws `PREFLIGHT_FAILED` if the program is absent, and `ERROR`
+ * Runs the `todos` program for one project. Throws `TODOS_UNAVAILABLE` if the program is absent, and `TODOS_FAILED`
  * if it fails, hangs or answers in another form.
  */
 export class TodosClient {
@@ -141,7 +141,7 @@ export class TodosClient {
     } catch {
       // Reported below, without the parser's message, which would quote the output.
     }
-    throw new LoopsError("ERROR", `Cannot use "todos ${call}": its answer is not the expected JSON`);
+    throw new LoopsError("TODOS_FAILED", `Cannot use "todos ${call}": its answer is not the expected JSON`);
   }
 
   async #run(call: string, args: string[], timeoutMs: number): Promise<string> {
@@ -149,10 +149,10 @@ export class TodosClient {
     try {
       findProgram({ argv, env: this.#env });
     } catch (error) {
-      throw new LoopsError("PREFLIGHT_FAILED", messageOf(error), { cause: error });
+      throw new LoopsError("TODOS_UNAVAILABLE", messageOf(error), { cause: error });
     }
     return await runTool(argv, this.#env, timeoutMs, MAX_ANSWER_LENGTH).catch((error) => {
-      throw new LoopsError("ERROR", `Cannot use "todos ${call}": ${messageOf(error)}`, { cause: error });
+      throw new LoopsError("TODOS_FAILED", `Cannot use "todos ${call}": ${messageOf(error)}`, { cause: error });
     });
   }
 }

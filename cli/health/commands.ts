@@ -11,7 +11,9 @@ export const SCOPE_FLAGS = {
 } as const satisfies Flags;
 
 const NO_DAEMON = { noDaemon: { help: "Do not require a daemon or runner to be online" } } as const;
-const SCRIPTS = { scriptsDir: { value: "DIR", help: "The scripts directory (default: ~/.hasna/loops/scripts)" } } as const;
+const SCRIPTS = {
+  scriptsDir: { value: "DIR", help: "The scripts directory (default: ~/.hasna/loops/scripts)" },
+} as const;
 
 /** The flags that say how findings become tasks. */
 export const TASK_FLAGS = {

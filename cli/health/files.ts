@@ -27,7 +27,9 @@ export async function readCursors(directory: string): Promise<Cursors> {
   try {
     return { ...JSON.parse(await Deno.readTextFile(path)) };
   } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) warn(`Cannot read ${quote(path)}, so filing starts over: ${messageOf(error)}`);
+    if (!(error instanceof Deno.errors.NotFound)) {
+      warn(`Cannot read ${quote(path)}, so filing starts over: ${messageOf(error)}`);
+    }
     return {};
   }
 }

@@ -85,13 +85,17 @@ export async function fileFindings(call: Call<TaskInput>, findings: Finding[], f
   const actions: Action[] = [];
   for (const upsert of upserts) {
     const { fingerprint, title, priority, tags, metadata } = upsert;
-    const outcome = id === undefined ? { action: "would-upsert" as const } : await todos.upsert({ ...upsert, listId: id }).then(
-      () => ({ action: "upserted" as const }),
-      (error) => ({ action: "upsert-failed" as const, error: messageOf(error) }),
-    );
+    const outcome = id === undefined
+      ? { action: "would-upsert" as const }
+      : await todos.upsert({ ...upsert, listId: id }).then(
+        () => ({ action: "upserted" as const }),
+        (error) => ({ action: "upsert-failed" as const, error: messageOf(error) }),
+      );
     actions.push({ ...outcome, fingerprint, title, priority, tags, autoRoute: metadata.route_enabled });
   }
-  if (actions.some(({ action }) => action === "upserted")) await writeCursor(directory, key, actions.at(-1)!.fingerprint);
+  if (actions.some(({ action }) => action === "upserted")) {
+    await writeCursor(directory, key, actions.at(-1)!.fingerprint);
+  }
   const routing = { key, total: findings.length, maxActions, previousFingerprint };
   const result = { ok: actions.every(({ error }) => error === undefined), routing, actions };
   const evidence = input.evidenceDir && `${input.evidenceDir}/${area}-route-tasks-${stamp()}.json`;

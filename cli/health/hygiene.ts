@@ -29,7 +29,11 @@ async function subjects({ input, env, plan, connect }: Call<HygieneInput>): Prom
 
 function answer<Row>(report: { ok: boolean; checked: number }, rows: Row[], columns: Column<Row>[]): Answer {
   const total = `${counted(rows.length, "finding")} in ${counted(report.checked, "loop")}`;
-  return { json: report, text: () => [...report.ok ? [] : table(rows, columns), total], exitStatus: Number(!report.ok) };
+  return {
+    json: report,
+    text: () => [...report.ok ? [] : table(rows, columns), total],
+    exitStatus: Number(!report.ok),
+  };
 }
 
 /** `loops hygiene names` */

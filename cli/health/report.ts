@@ -32,7 +32,9 @@ export async function judgeAll(
     const paging = { after: expectations.at(-1)?.loop.id, limit: Math.min(MAX_PAGE, limit - expectations.length) };
     const page = await app.listExpectations({ ...scope, ...paging });
     expectations.push(...page.expectations);
-    if (!page.next || expectations.length >= limit) return { ...page, expectations, tally: new Tally().add(expectations) };
+    if (!page.next || expectations.length >= limit) {
+      return { ...page, expectations, tally: new Tally().add(expectations) };
+    }
   }
 }
 
@@ -42,17 +44,23 @@ export function reportLines({ status, summary, workers, counts, findings }: Heal
   return [
     ...fields({
       Health: styled(status),
-      Loops: `${summary.loops}: ${summary.healthy} healthy (${summary.warnings} with a warning), ${summary.unhealthy} not`,
+      Loops:
+        `${summary.loops}: ${summary.healthy} healthy (${summary.warnings} with a warning), ${summary.unhealthy} not`,
       Daemon: workers.kind === "daemon" && (workers.online ? "running" : "not running"),
       Runners: workers.kind === "runner" && `${workers.online} online`,
     }),
-    ...findings.length === 0 ? [] : ["", ...table(findings, [
-      { title: "SEVERITY", cell: ({ severity }) => styled(severity) },
-      { title: "LOOP", cell: ({ loop }) => loop?.name ?? "-", flexible: true },
-      { title: "CAUSE", cell: ({ classification, kind }) => classification ?? kind },
-      { title: "MESSAGE", cell: ({ message }) => message, flexible: true },
-    ])],
-    ...more > 0 ? [`And ${counted(more, "more finding")}; see "loops health scan --max-findings ${counts.findings}"`] : [],
+    ...findings.length === 0 ? [] : [
+      "",
+      ...table(findings, [
+        { title: "SEVERITY", cell: ({ severity }) => styled(severity) },
+        { title: "LOOP", cell: ({ loop }) => loop?.name ?? "-", flexible: true },
+        { title: "CAUSE", cell: ({ classification, kind }) => classification ?? kind },
+        { title: "MESSAGE", cell: ({ message }) => message, flexible: true },
+      ]),
+    ],
+    ...more > 0
+      ? [`And ${counted(more, "more finding")}; see "loops health scan --max-findings ${counts.findings}"`]
+      : [],
   ];
 }
 

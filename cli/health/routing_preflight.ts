@@ -21,7 +21,9 @@ async function findingsOf(input: Input, env: Record<string, string>): Promise<un
   const report: { schema_version?: unknown; schema?: unknown; findings?: unknown } = doctorJson
     ? await readJsonObject(doctorJson, MAX_REPORT_BYTES)
     : await new TodosClient(project || Deno.cwd(), env).doctorRouting(filters);
-  if ((report.schema_version ?? report.schema) === DOCTOR_SCHEMA && Array.isArray(report.findings)) return report.findings;
+  if ((report.schema_version ?? report.schema) === DOCTOR_SCHEMA && Array.isArray(report.findings)) {
+    return report.findings;
+  }
   throw new LoopsError("TODOS_FAILED", `Cannot use the doctor's report: expected ${DOCTOR_SCHEMA} with findings`);
 }
 
@@ -34,7 +36,9 @@ export async function routingPreflight({ input, env }: Call<Input>): Promise<Ans
   const directory = input.evidenceDir || `${CANONICAL.artifactDirectory}/routing-remediation`;
   const path = await writeFile(`${directory}/preflight-${stamp()}.json`, JSON.stringify(report, null, 2));
   const undoDir = input.undoDir || path.replace(/[^/]*$/, "undo");
-  if (env.LOOPS_OUTPUT) await Deno.writeTextFile(env.LOOPS_OUTPUT, `report=${path}\nundoDir=${undoDir}\n`, { append: true });
+  if (env.LOOPS_OUTPUT) {
+    await Deno.writeTextFile(env.LOOPS_OUTPUT, `report=${path}\nundoDir=${undoDir}\n`, { append: true });
+  }
   return {
     json: { ...report, path, undoDir },
     text: () => [`${findings.length} findings, of at most ${maxRepairs}${blocked ? ": blocked" : ""}; see ${path}`],

@@ -56,7 +56,9 @@ async function heal(call: ScanCall): Promise<{ kind: string; ok: boolean; messag
 
 async function writeReports(directory: string, report: HealthReport): Promise<{ json: string; markdown: string }> {
   const plain = (text: string) => printable(text).replace(/[\\`*_[\]<>&!|~]/g, "\\$&");
-  const lines = report.findings.map(({ severity, title, message }) => `- ${severity}: ${plain(`${title}. ${message}`)}`);
+  const lines = report.findings.map(({ severity, title, message }) =>
+    `- ${severity}: ${plain(`${title}. ${message}`)}`
+  );
   const place = `${directory}/${stamp()}`;
   const heading = `# Loops health: ${report.status}\n\n${report.summary.loops} loops, at ${report.generatedAt}.\n`;
   return {

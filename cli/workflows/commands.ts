@@ -1,4 +1,5 @@
 import { type Command, command, type CommandGroup } from "../command.ts";
+import { RENDER_FLAGS } from "../templates/commands.ts";
 
 const definitions = () => import("./workflow_files.bundle.ts");
 const handlers = () => import("./workflows.bundle.ts");
@@ -24,10 +25,13 @@ const COMMANDS = [
   }),
   command({
     path: "workflows create",
-    summary: "Store the workflow in a JSON or YAML file, or - for stdin",
-    positionals: ["<file>"],
-    flags: FILE_FLAGS,
-    examples: ["workflows create release.yaml"],
+    summary: "Store the workflow in a JSON or YAML file (- for stdin), or the one that a template gives",
+    positionals: ["[file]"],
+    flags: { ...FILE_FLAGS, template: { value: "ID", help: "Render this template instead" }, ...RENDER_FLAGS },
+    examples: [
+      "workflows create release.yaml",
+      "workflows create --template pr-review --var prNumber=12 --var projectPath=.",
+    ],
     run: async (call) => (await definitions()).create(call),
   }),
   command({

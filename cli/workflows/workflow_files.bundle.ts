@@ -5,7 +5,9 @@ import type { WorkflowDefinition } from "../../core/workflows/workflow.ts";
 import { describeAgent } from "../../core/agents/target.ts";
 import { placedTarget } from "../../core/workflows/step_job.ts";
 import type { Answer, Call } from "../command.ts";
+import { rendered, type RenderInput } from "../templates/render.ts";
 import { counted, shortId } from "../terminal/format.ts";
+import { usage } from "../values.ts";
 import { workflowIn } from "./file.ts";
 
 type Input = { file: string; name?: string; preflight?: boolean };
@@ -18,7 +20,7 @@ async function read({ file, name }: Input): Promise<WorkflowDefinition> {
 }
 
 /** Steps are checked as `workflows run` would start them from here. */
-function preflightOf({ input, plan, env }: Call<Input>) {
+function preflightOf({ input, plan, env }: Call<Partial<Input>>) {
   return input.preflight && (plan.kind !== "embedded_client" || { cwd: Deno.cwd(), path: env.PATH });
 }
 
@@ -53,9 +55,16 @@ export async function validate(call: Call<Input>): Promise<Answer> {
   };
 }
 
+function readOrRender({ input, connect }: Call<Partial<Input & RenderInput>>): Promise<WorkflowDefinition> {
+  const { file, template } = input;
+  if (template !== undefined && file === undefined) return rendered({ ...input, template }, connect);
+  if (file !== undefined && (template ?? input.var ?? input.source) === undefined) return read({ ...input, file });
+  throw usage("Cannot create a workflow: give either a file, or --template with its --var and --source");
+}
+
 /** `loops workflows create` */
-export async function create(call: Call<Input>): Promise<Answer> {
-  const definition = await read(call.input);
+export async function create(call: Call<Partial<Input & RenderInput>>): Promise<Answer> {
+  const definition = await readOrRender(call);
   const preflight = preflightOf(call);
   const { workflow } = await (await call.connect()).app.createWorkflow({ ...definition, preflight });
   return {

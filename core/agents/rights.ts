@@ -1,5 +1,6 @@
 import { quote } from "../errors.ts";
 import { compact } from "../fields.ts";
+import { CANONICAL } from "../identities.ts";
 import { providerFacts } from "./providers.ts";
 import type { AgentSettings } from "./target.ts";
 
@@ -115,6 +116,7 @@ export function sessionContract(settings: AgentSettings): object | undefined {
   if (!unconfined && tools.length + commands.length === 0) return undefined;
   const { provider, model, cwd, permissionMode = "default", manualBreakGlass = false, routing, timeoutMs } = settings;
   return compact({
+    schema: CANONICAL.sessionContractSchema,
     version: 1,
     provider,
     model,

@@ -91,7 +91,12 @@ function late({ loop, now, latest, unreachable }: Facts): Fault | undefined {
     return fault("on-schedule", "overdue", "is overdue", `Its slot at ${iso(loop.nextRunAt)} has not been started`);
   }
   if (latest?.status === "queued" && !latest.waits && (latest.readyAt ?? now) < now - PATIENCE_MS) {
-    return fault("on-schedule", "overdue", "is overdue", `Its run has waited for a worker since ${iso(latest.readyAt)}`);
+    return fault(
+      "on-schedule",
+      "overdue",
+      "is overdue",
+      `Its run has waited for a worker since ${iso(latest.readyAt)}`,
+    );
   }
 }
 

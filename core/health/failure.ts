@@ -32,7 +32,10 @@ const OF_SKIP: Partial<Record<SkipReason, Classification>> = {
 
 /** The first that matches wins. A status code needs a word before it, or every line number 401 would be one. */
 const PATTERNS: [Classification, RegExp][] = [
-  ["preflight", /preflight|cannot (?:start|use the account|make a worktree) |(?:command|program|executable|profile) not found/i],
+  [
+    "preflight",
+    /preflight|cannot (?:start|use the account|make a worktree) |(?:command|program|executable|profile) not found/i,
+  ],
   ["rate_limit", /rate.?limit|too many requests|quota exceeded|(?:http|status|error|code)\W{0,3}429\b/i],
   [
     "auth",
@@ -73,7 +76,9 @@ export function classify(run: Run, { stderr, stdout }: Tail): Classification {
   if (run.status === "abandoned" || wasInterrupted(run)) return "restart_interrupted";
   const known = (run.reason && OF_SKIP[run.reason]) ?? (run.failureClass && OF_AGENT[run.failureClass]);
   if (known) return known;
-  if (run.exitCode === 126 || run.exitCode === 127) return /env: .?(?:node|bun|deno)/.test(stderr) ? "node_init" : "preflight";
+  if (run.exitCode === 126 || run.exitCode === 127) {
+    return /env: .?(?:node|bun|deno)/.test(stderr) ? "node_init" : "preflight";
+  }
   const said = [run.error, stderr, stdout].join("\n");
   return PATTERNS.find(([, pattern]) => pattern.test(said))?.[0] ?? (run.exitCode === 139 ? "sigsegv" : "unknown");
 }
@@ -83,7 +88,13 @@ export async function failureOf(loop: Loop, run: Run, tail: Tail = { stdout: "",
   const found = classify(run, tail);
   const classification = found === "unknown" && isRouted(loop) ? "route_functional" : found;
   const cause = (run.error || tail.stderr || tail.stdout).replace(/\d{4}-\d\d-\d\dT\S+/g, "<timestamp>");
-  const hash = await digest(loop.id, classification, run.status, String(run.exitCode ?? ""), cause.slice(0, HASHED_LENGTH));
+  const hash = await digest(
+    loop.id,
+    classification,
+    run.status,
+    String(run.exitCode ?? ""),
+    cause.slice(0, HASHED_LENGTH),
+  );
   const end = (text: string) => text.trim().slice(-SHOWN_LENGTH).toWellFormed() || undefined;
   return {
     classification,

@@ -48,7 +48,13 @@ export function canonicalName(loop: LoopView, places: Places): string {
   return [...prefix, ...task.length > 0 ? task : ["loop"]].join("-").slice(0, MAX_NAME_LENGTH).replace(/-$/, "");
 }
 
-function finding(loop: LoopView, key: string[], severity: Finding["severity"], title: string, message: string): Finding {
+function finding(
+  loop: LoopView,
+  key: string[],
+  severity: Finding["severity"],
+  title: string,
+  message: string,
+): Finding {
   const { id, name, target: { cwd } } = loop;
   const about = compact({ id, name, cwd });
   return { kind: "hygiene", severity, fingerprint: fingerprint("hygiene", ...key), title, message, loop: about };
@@ -68,12 +74,23 @@ export function checkNames(
     if (loop.name === wanted || loop.name.endsWith(suffix)) return [];
     const newName = taken.has(wanted) ? wanted.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix : wanted;
     taken.add(newName);
-    return { loop, collides: newName !== wanted, change: { id: loop.id, status: loop.status, oldName: loop.name, newName } };
+    return {
+      loop,
+      collides: newName !== wanted,
+      change: { id: loop.id, status: loop.status, oldName: loop.name, newName },
+    };
   });
   const changes = found.map(({ change }) => change);
   const conflicts = found.filter(({ collides }) => collides).map(({ change }) => change);
   return {
-    report: { ok: found.length === 0, applied: false, checked: loops.length, changed: found.length, changes, conflicts },
+    report: {
+      ok: found.length === 0,
+      applied: false,
+      checked: loops.length,
+      changed: found.length,
+      changes,
+      conflicts,
+    },
     findings: () =>
       Promise.all(found.map(async ({ loop, change: { id, oldName, newName } }) => {
         const key = ["names", id, await jsonDigest(oldName, newName)];

@@ -50,12 +50,18 @@ export async function judge(
   const [newest, failures, running] = await Promise.all([
     store.get("runs", loops.flatMap(({ latestRun }) => latestRun?.id ?? [])),
     // A run that is under way or was skipped says nothing new, so the failure before it still stands.
-    store.health.unmendedFailures(ids(({ latestRun: run }) => run && run.status !== "succeeded" && !isFailure(run.status))),
+    store.health.unmendedFailures(
+      ids(({ latestRun: run }) => run && run.status !== "succeeded" && !isFailure(run.status)),
+    ),
     store.health.running(ids(({ open }) => open.running > 0)),
   ]);
   const byLoop = (runs: Run[]) => new Map(runs.map((run) => [run.loopId, run]));
   const latestOf = byLoop(newest);
-  const troubleOf = byLoop([...newest.filter(isWarning), ...failures, ...newest.filter((run) => isFailure(run.status))]);
+  const troubleOf = byLoop([
+    ...newest.filter(isWarning),
+    ...failures,
+    ...newest.filter((run) => isFailure(run.status)),
+  ]);
   const runningOf = Map.groupBy(running, ({ loopId }) => loopId);
   const tails = await tailsOf(store, [...troubleOf.values()]);
   const takes = (loop: Loop) => ({ id, labels, claimScope: scope }: Runner) =>

@@ -83,7 +83,10 @@ export function templateProblems(template: TemplateDefinition): Problem[] {
     names.flatMap((name) => {
       if (declared.has(name)) return declared.get(name)!;
       const near = problems.length < PROBLEMS_SHOWN && didYouMean(name, declared.keys());
-      problems.push({ path, message: `Unknown variable ${quote(name)}${near || `; for plain text write $\${${name}}`}` });
+      problems.push({
+        path,
+        message: `Unknown variable ${quote(name)}${near || `; for plain text write $\${${name}}`}`,
+      });
       return [];
     });
   lookUp(namesIn(template.agents?.subject ?? ""), ["agents", "subject"]);

@@ -34,5 +34,5 @@ export async function findTemplate(store: Store | undefined, reference: string, 
   const named = all.find(fits);
   if (named) return named;
   const others = all.map(({ id }) => id).filter((id) => id !== reference);
-  throw new LoopsError("WORKFLOW_NOT_FOUND", `Template ${quote(reference)} not found${didYouMean(reference, others)}`);
+  throw new LoopsError("TEMPLATE_NOT_FOUND", `Template ${quote(reference)} not found${didYouMean(reference, others)}`);
 }

@@ -9,8 +9,17 @@ const MARK = "private-to-b";
 /** Both tenants have a runner of this id, with a worker of this id. */
 const RUNNER = "runner-1";
 
+const templateNamed = (id, name = id) => ({
+  id,
+  name,
+  workflow: { steps: [{ id: "only", target: shell("true") }] },
+});
+
 /** Inputs for the capabilities that refuse all that their schema alone suggests. Each gets one of B's references. */
-const HAND_MADE = {};
+const HAND_MADE = {
+  importTemplate: (id) => [{ ...templateNamed(id), replace: true }],
+  validateTemplate: (id) => [templateNamed(id)],
+};
 
 const deployment = sharedDeployment();
 
@@ -19,7 +28,7 @@ async function openTenant() {
   const runner = deployment().connect(await tenant.key(RUNNER, "worker"));
   const call = ({ name, capability }, input) =>
     (capability.access === "runner" ? runner : tenant.app)[name](input).then(
-      (answer) => ({ status: 200, text: JSON.stringify(answer) }),
+      (answer) => ({ status: 200, text: JSON.stringify({ ...answer, generatedAt: undefined }) }),
       ({ httpStatus, code, message }) => ({ status: httpStatus, code, text: message }),
     );
   return { ...tenant, runner, call };
@@ -36,6 +45,7 @@ async function fill({ app, runner, call }, routes) {
   const output = { chunks: [{ stream: "stdout", offset: 0, base64: btoa(MARK) }], stdoutBytes: 12, stderrBytes: 0 };
   const worker = { ...workerState(RUNNER, 0), holding: [running.runId] };
   await runner.exchangeWork({ worker, reports: [{ runId, claimToken, result, output }] });
+  await app.importTemplate({ ...templateNamed("b-template"), description: MARK });
   await app.writeReceipt({ run_id: runId, summary: MARK }, { requestId: "request-1" });
   for (const route of routes.filter(({ capability }) => capability.creates)) {
     await call(route, sampleInputs(route.input, { reference: `b-${route.name}`, filler: MARK })[0]);
