@@ -41,6 +41,12 @@ export interface Methods {
   listGoals: Method<"listGoals">;
   /** List the pieces of a goal's plan */
   listPlanNodes: Method<"listPlanNodes">;
+  /** Judge one loop, and classify its failure */
+  getExpectation: Method<"getExpectation">;
+  /** Judge every loop, and give the totals and one page of findings, worst first */
+  getHealth: Method<"getHealth">;
+  /** Judge one page of loops, in order of id; pass `next` as `after` until a page is empty */
+  listExpectations: Method<"listExpectations">;
   /** Create a loop; "notes" say what its agents may do and how its budgets hold */
   createLoop: Method<"createLoop">;
   /** List loops by status and next run, or by id from "after" (start with 0) for paging that no change disturbs */
@@ -127,6 +133,18 @@ export interface Methods {
   runNow: Method<"runNow">;
   /** List the next slots of a schedule, taking runs to last no time */
   previewSchedule: Method<"previewSchedule">;
+  /** Delete a custom template; the workflows made from it stay */
+  deleteTemplate: Method<"deleteTemplate">;
+  /** Show a template's variables, by its id or name */
+  getTemplate: Method<"getTemplate">;
+  /** Store a custom template */
+  importTemplate: Method<"importTemplate">;
+  /** List templates, the built-in ones first */
+  listTemplates: Method<"listTemplates">;
+  /** Give the workflow that a template makes of some values, without storing it */
+  renderTemplate: Method<"renderTemplate">;
+  /** Check a template without storing it */
+  validateTemplate: Method<"validateTemplate">;
   /** List the tenant's denied requests and changes, newest first; an embedded store has no keys and keeps none */
   listAudit: Method<"listAudit">;
   /** Wait until an exchange would have something for this worker; claims nothing */

@@ -291,6 +291,57 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/health/expectations/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Judge one loop, and classify its failure */
+    get: operations["getExpectation"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/health/report": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Judge every loop, and give the totals and one page of findings, worst first */
+    get: operations["getHealth"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/health/expectations": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Judge one page of loops, in order of id; pass `next` as `after` until a page is empty */
+    get: operations["listExpectations"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/loops": {
     parameters: {
       query?: never;
@@ -926,6 +977,76 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/templates/{id}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a template's variables, by its id or name */
+    get: operations["getTemplate"];
+    put?: never;
+    post?: never;
+    /** Delete a custom template; the workflows made from it stay */
+    delete: operations["deleteTemplate"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/templates": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** List templates, the built-in ones first */
+    get: operations["listTemplates"];
+    put?: never;
+    /** Store a custom template */
+    post: operations["importTemplate"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/templates/{id}/render": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Give the workflow that a template makes of some values, without storing it */
+    post: operations["renderTemplate"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/template-checks": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Check a template without storing it */
+    post: operations["validateTemplate"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/audit": {
     parameters: {
       query?: never;
@@ -1465,6 +1586,12 @@ export interface components {
       warnings?: string[];
       worktree?: components["schemas"]["WorktreeInput"];
     };
+    AgentsInput: {
+      subject: string;
+      /** @enum {string} */
+      worktreeMode?: "auto" | "required" | "off" | "main";
+      readOnly?: boolean;
+    };
     Alert: {
       id: string;
       /** @enum {string} */
@@ -1517,6 +1644,13 @@ export interface components {
       };
       notes?: string[];
     };
+    Check: {
+      /** @enum {string} */
+      id: "latest-run-succeeded" | "route-functional-health" | "on-schedule" | "not-stuck" | "runner-online";
+      /** @enum {string} */
+      status: "pass" | "warn" | "fail";
+      message: string;
+    };
     Chunk: {
       offset: number;
       /** @enum {string} */
@@ -1528,6 +1662,12 @@ export interface components {
       workerId: string;
       pid?: number;
       startTime?: string;
+    };
+    Counts: {
+      findings: number;
+      kinds: {
+        [key: string]: number;
+      };
     };
     Defaults: {
       notify: string[];
@@ -1568,6 +1708,12 @@ export interface components {
     } & {
       [key: string]: unknown;
     };
+    Evidence: {
+      error?: string;
+      stderr?: string;
+      stdout?: string;
+      exitCode?: number;
+    };
     ExchangeWorkReportInput: {
       runId: string;
       claimToken: string;
@@ -1575,6 +1721,22 @@ export interface components {
       output?: components["schemas"]["OutputInput"];
       usage?: components["schemas"]["Usage"];
       result?: components["schemas"]["ResultInput"];
+    };
+    Expectation: {
+      loop: components["schemas"]["ExpectationLoop"];
+      ok: boolean;
+      check: components["schemas"]["Check"];
+      latestRun?: components["schemas"]["Run"];
+      failure?: components["schemas"]["Failure"];
+      findings: components["schemas"]["Finding"][];
+      recommendedTask?: components["schemas"]["RecommendedTask"];
+    };
+    ExpectationLoop: {
+      id: string;
+      name: string;
+      /** @enum {string} */
+      status: "active" | "paused" | "stopped" | "expired";
+      nextRunAt?: string;
     };
     ExportDefinitionsLoop: {
       name: string;
@@ -1681,11 +1843,36 @@ export interface components {
       maxParallel?: number;
       steps: components["schemas"]["Step"][];
     };
+    Failure: {
+      /** @enum {string} */
+      classification: "timeout" | "restart_interrupted" | "circuit_breaker" | "skipped_previous_active" | "budget" | "preflight" | "rate_limit" | "auth" | "provider_capacity" | "provider_unavailable" | "model_not_found" | "context_length" | "schema_response_format" | "node_init" | "sigsegv" | "route_functional" | "unknown";
+      fingerprint: string;
+      runId: string;
+      evidence: components["schemas"]["Evidence"];
+    };
     FailureInput: {
       /** @enum {string} */
       kind: "away" | "rejected" | "refused";
       error: string;
       pauseMs?: number;
+    };
+    Finding: {
+      /** @enum {string} */
+      kind: "latest-run" | "overdue" | "stale-running" | "runner" | "daemon" | "doctor" | "preflight" | "hygiene";
+      /** @enum {string} */
+      severity: "critical" | "high" | "medium" | "low";
+      fingerprint: string;
+      title: string;
+      message: string;
+      loop?: components["schemas"]["FindingLoop"];
+      runId?: string;
+      /** @enum {string} */
+      classification?: "timeout" | "restart_interrupted" | "circuit_breaker" | "skipped_previous_active" | "budget" | "preflight" | "rate_limit" | "auth" | "provider_capacity" | "provider_unavailable" | "model_not_found" | "context_length" | "schema_response_format" | "node_init" | "sigsegv" | "route_functional" | "unknown";
+    };
+    FindingLoop: {
+      id: string;
+      name: string;
+      cwd?: string;
     };
     GetBudgetBudget: {
       /** @enum {string} */
@@ -1723,6 +1910,12 @@ export interface components {
       workflowStepId?: string;
       createdAt: string;
       updatedAt: string;
+    };
+    GetHealthSummary: {
+      loops: number;
+      healthy: number;
+      unhealthy: number;
+      warnings: number;
     };
     GetUsageUsage: {
       day: string;
@@ -1802,6 +1995,11 @@ export interface components {
       exitCode?: number;
       error?: string;
       receivedAt: string;
+    };
+    LatestRunWorktree: {
+      path: string;
+      branch: string;
+      kept: boolean;
     };
     Limit: {
       subject: string;
@@ -2087,10 +2285,13 @@ export interface components {
       created_at: string;
       updated_at: string;
     };
-    RecentRunWorktree: {
-      path: string;
-      branch: string;
-      kept: boolean;
+    RecommendedTask: {
+      title: string;
+      description: string;
+      /** @enum {string} */
+      priority: "critical" | "high" | "medium" | "low";
+      tags: string[];
+      dedupeKey: string;
     };
     RelayWebhookDelivery: {
       /** @enum {string} */
@@ -2335,7 +2536,7 @@ export interface components {
       finalText?: string;
       sessionId?: string;
       warnings?: string[];
-      worktree?: components["schemas"]["RecentRunWorktree"];
+      worktree?: components["schemas"]["LatestRunWorktree"];
       sessionContract?: {
         [key: string]: unknown;
       };
@@ -2918,6 +3119,16 @@ export interface components {
       preflight?: components["schemas"]["Preflight"];
       timeoutMs: number;
     };
+    Template: {
+      id: string;
+      name: string;
+      description: string;
+      /** @constant */
+      kind: "workflow";
+      variables: components["schemas"]["Variable"][];
+      /** @enum {string} */
+      source: "builtin" | "custom";
+    };
     Throttle: {
       allowed: boolean;
       projectPath: string;
@@ -2944,6 +3155,30 @@ export interface components {
       inputTokens: number;
       outputTokens: number;
       costUsd?: number;
+    };
+    Variable: {
+      name: string;
+      description?: string;
+      /** @default false */
+      required: boolean;
+      default?: string | number | boolean;
+      /**
+       * @default string
+       * @enum {string}
+       */
+      type: "string" | "number" | "boolean" | "json" | "string[]" | "duration" | "path" | "command";
+    };
+    VariableInput: {
+      name: string;
+      description?: string;
+      /** @default false */
+      required?: boolean;
+      default?: string | number | boolean;
+      /**
+       * @default string
+       * @enum {string}
+       */
+      type?: "string" | "number" | "boolean" | "json" | "string[]" | "duration" | "path" | "command";
     };
     WorkItem: {
       id: string;
@@ -2984,6 +3219,11 @@ export interface components {
       labels?: string[];
       machineId?: string;
       schedules?: boolean;
+    };
+    Workers: {
+      /** @enum {string} */
+      kind: "daemon" | "runner";
+      online: number;
     };
     Workflow: {
       id: string;
@@ -3114,7 +3354,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "store_not_found" | "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "workflow_not_found" | "workflow_run_not_found" | "workflow_step_not_found" | "goal_not_found" | "route_not_found" | "work_item_not_found" | "invocation_not_found" | "tenant_not_found" | "key_not_found";
+          error: "store_not_found" | "loop_not_found" | "run_not_found" | "run_receipt_not_found" | "workflow_not_found" | "workflow_run_not_found" | "workflow_step_not_found" | "goal_not_found" | "template_not_found" | "route_not_found" | "work_item_not_found" | "invocation_not_found" | "tenant_not_found" | "key_not_found";
           message: string;
           requestId: string;
         };
@@ -3228,7 +3468,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "storage_unreachable" | "auth_unavailable" | "audit_unavailable";
+          error: "todos_unavailable" | "todos_failed" | "storage_unreachable" | "auth_unavailable" | "audit_unavailable";
           message: string;
           requestId: string;
         };
@@ -4114,6 +4354,141 @@ export interface operations {
             /** @constant */
             ok: true;
             nodes: components["schemas"]["Node"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getExpectation: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            expectation: components["schemas"]["Expectation"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getHealth: {
+    parameters: {
+      query?: {
+        statuses?: ("active" | "paused" | "stopped" | "expired")[];
+        includeArchived?: boolean;
+        staleRunningMs?: number;
+        ignoreWorkers?: boolean;
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            /** @enum {string} */
+            status: "ok" | "degraded" | "critical";
+            generatedAt: string;
+            summary: components["schemas"]["GetHealthSummary"];
+            classifications: {
+              [key: string]: number;
+            };
+            workers: components["schemas"]["Workers"];
+            counts: components["schemas"]["Counts"];
+            findings: components["schemas"]["Finding"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listExpectations: {
+    parameters: {
+      query?: {
+        statuses?: ("active" | "paused" | "stopped" | "expired")[];
+        includeArchived?: boolean;
+        staleRunningMs?: number;
+        after?: string;
+        limit?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            expectations: components["schemas"]["Expectation"][];
+            next?: string;
+            workers: components["schemas"]["Workers"];
+            generatedAt: string;
           };
         };
       };
@@ -6274,6 +6649,314 @@ export interface operations {
             /** @constant */
             ok: true;
             slots: string[];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getTemplate: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+        source?: "all" | "builtin" | "custom";
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            template: components["schemas"]["Template"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  deleteTemplate: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            template: components["schemas"]["Template"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  listTemplates: {
+    parameters: {
+      query?: {
+        source?: "all" | "builtin" | "custom";
+        limit?: number;
+        offset?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            templates: components["schemas"]["Template"][];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  importTemplate: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          id: string;
+          name: string;
+          /** @default  */
+          description?: string;
+          /**
+           * @default workflow
+           * @constant
+           */
+          kind?: "workflow";
+          /** @default [] */
+          variables?: components["schemas"]["VariableInput"][];
+          agents?: components["schemas"]["AgentsInput"];
+          workflow: {
+            [key: string]: unknown;
+          };
+          replace?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Created */
+      201: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            template: components["schemas"]["Template"];
+            replaced: boolean;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  renderTemplate: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
+        id?: components["parameters"]["IdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        id: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          /**
+           * @default all
+           * @enum {string}
+           */
+          source?: "all" | "builtin" | "custom";
+          /** @default {} */
+          variables?: {
+            [key: string]: unknown;
+          };
+          name?: string;
+          /** Format: starts_with */
+          cwd?: string;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            workflow: components["schemas"]["ExportDefinitionsWorkflow"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  validateTemplate: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          id: string;
+          name: string;
+          /** @default  */
+          description?: string;
+          /**
+           * @default workflow
+           * @constant
+           */
+          kind?: "workflow";
+          /** @default [] */
+          variables?: components["schemas"]["VariableInput"][];
+          agents?: components["schemas"]["AgentsInput"];
+          workflow: {
+            [key: string]: unknown;
+          };
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            valid: boolean;
+            template: components["schemas"]["Template"];
           };
         };
       };
