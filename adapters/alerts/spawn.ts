@@ -12,6 +12,7 @@ import { mailOf } from "./mail.ts";
 const EXIT_TRY_LATER = 75;
 const STDERR_KEPT = 4096;
 const STDERR_SHOWN = 300;
+const WORD = /\w{4,}/g;
 
 /** An alert reaches a command as data alone: in these variables, and as JSON on its standard input. */
 function variablesOf({ alerts: [alert] }: Parcel): Record<string, string> {
@@ -32,6 +33,12 @@ function variablesOf({ alerts: [alert] }: Parcel): Record<string, string> {
 async function firstDirectory(...paths: (string | undefined)[]): Promise<string> {
   for (const path of paths) if (path && (await Deno.stat(path).catch(() => undefined))?.isDirectory) return path;
   return "/";
+}
+
+/** A program's complaint may quote its arguments, of which any may be a password. */
+function withoutSecrets(complaint: string, target: ProcessTarget): string {
+  const words = new Set(target.kind === "command" ? target.line.replace(/^[\w./~-]+\s/, "").match(WORD) : []);
+  return complaint.replace(/\b\w+:\/\/\S+/g, "***").replace(WORD, (word) => words.has(word) ? "***" : word);
 }
 
 function judge(subject: string, { ending, exitCode, signal, error }: ProcessOutcome): SendFailure | undefined {
@@ -72,8 +79,6 @@ export async function spawnFor(
     },
   });
   const failure = judge(isMail ? "sendmail" : "the command", outcome);
-  // Only a test, which its author watches, repeats what a command said: that may quote its passwords.
-  const said = failure && (isMail || parcel.alerts[0]!.event === "test") ? stderr.trim() : "";
-  const shown = scrubText(said, environment.secretsWith({})).replace(/\w+:\/\/\S+/g, "***").slice(0, STDERR_SHOWN);
-  return failure && { ...failure, error: plainText(failure.error.slice(0, 500) + (shown && `: ${shown}`)) };
+  const said = withoutSecrets(scrubText(stderr.trim(), environment.secretsWith({})), target).slice(0, STDERR_SHOWN);
+  return failure && { ...failure, error: plainText(failure.error.slice(0, 500) + (said && `: ${said}`)) };
 }
