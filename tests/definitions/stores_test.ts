@@ -6,6 +6,7 @@ import { startCluster } from "../support/postgres.ts";
 import { scenarioTests } from "../support/scenario.ts";
 import { sqliteFactory } from "../support/stores.ts";
 import { heldTests } from "./held.ts";
+import { definitionTests } from "./suite.ts";
 
 let cluster, database, postgres;
 let tenants = 0;
@@ -28,5 +29,6 @@ async function postgresFactory() {
 
 for (const test of [scenarioTests("SQLite", sqliteFactory), scenarioTests("PostgreSQL", postgresFactory)]) {
   heldTests(test);
+  definitionTests(test);
   crontabTests(test);
 }
