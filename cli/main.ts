@@ -69,7 +69,7 @@ async function main(args: string[]): Promise<number> {
   } catch (thrown) {
     const { code, message: raw, exitStatus } = toLoopsError(thrown);
     const message = scrubText(raw, secretValues(Deno.env.toObject()));
-    report(`error: ${message}`);
+    for (const line of message.split("\n")) report(`error: ${line}`);
     if (wantsJson(args)) await printJson({ ok: false, error: { code, message } });
     return exitStatus;
   }

@@ -5,11 +5,14 @@ function serialize(value: unknown, compare: (a: string, b: string) => number): s
   return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${serialize(item, compare)}`).join(",")}}`;
 }
 
-const byCodeUnit = (a: string, b: string) => a < b ? -1 : 1;
-
 /** Whether two JSON values are equal, whatever the order of their keys. */
 export function isSame(a: unknown, b: unknown): boolean {
-  return a === b || serialize(a, byCodeUnit) === serialize(b, byCodeUnit);
+  if (a === b) return true;
+  if (typeof a !== "object" || typeof b !== "object" || !a || !b || Array.isArray(a) !== Array.isArray(b)) return false;
+  const [left, right] = [a as Record<string, unknown>, b as Record<string, unknown>];
+  for (const key in left) if (!isSame(left[key], right[key])) return false;
+  for (const key in right) if (left[key] === undefined && right[key] !== undefined) return false;
+  return true;
 }
 
 /** SHA-256 of a text, in hex. */

@@ -10,6 +10,7 @@ import { archive, unarchive } from "../loops/lifecycle.ts";
 import type { Loop, LoopDefinition } from "../loops/loop.ts";
 import { pause } from "../loops/status.ts";
 import { vetLoop } from "../loops/vet.ts";
+import type { Host } from "../ports.ts";
 import { settle } from "../work/settle.ts";
 import { findWorkflow } from "../workflows/find.ts";
 import { chosenFields, itemOf, itemView, type LoopItem } from "./loop_definition.ts";
@@ -39,6 +40,20 @@ async function wantedOf({ store, now }: Plan, item: LoopItem, stored: Loop): Pro
   }
   if (isSame({ ...wanted.target, path: stored.target.path }, stored.target)) wanted.target = stored.target;
   return wanted;
+}
+
+/** A host that looks only once at a directory and environment file, which most loops of a file share. */
+function lookingOnce(host: Host): Host {
+  const looked = new Map<string, Promise<void>>();
+  return {
+    ...host,
+    checkTarget(target, options) {
+      if (options.program || target.type !== "command") return host.checkTarget(target, options);
+      const place = `${target.cwd}\0${target.envFile}`;
+      if (!looked.has(place)) looked.set(place, host.checkTarget(target, options));
+      return looked.get(place)!;
+    },
+  };
 }
 
 class LoopPlanner {
@@ -141,7 +156,8 @@ class LoopPlanner {
 /** Plans the loops of a file, and those outside it that its workflows or its pruning touch. */
 export async function planLoops(plan: Plan, items: LoopItem[], workflows: PlannedWorkflows): Promise<void> {
   const { source } = plan;
-  const planner = new LoopPlanner({ ...plan, store: workflows.store });
+  const context = { ...plan.context, host: plan.context.host && lookingOnce(plan.context.host) };
+  const planner = new LoopPlanner({ ...plan, context, store: workflows.store });
   const byName = new Map<string, Loop>();
   for (const loop of await plan.store.loops.list({}, { limit: Number.MAX_SAFE_INTEGER })) {
     const rival = byName.get(loop.name);
