@@ -114,6 +114,11 @@ export class LoopsError extends Error {
     this.exitStatus = KINDS[CODES[code]].exitStatus;
     this.httpStatus = KINDS[CODES[code]].httpStatus;
   }
+
+  /** So that `instanceof` holds for an error from another bundle. */
+  static override [Symbol.hasInstance](value: unknown): value is LoopsError {
+    return isLoopsError(value);
+  }
 }
 
 /** Matches by name, because each bundle has its own copy of the class. */

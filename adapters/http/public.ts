@@ -1,6 +1,6 @@
-import manifest from "../../deno.json" with { type: "json" };
 import type { LoopsApplication } from "../../core/application.ts";
 import { misconfigured } from "../../core/roles/settings.ts";
+import document from "../../openapi/loops.json" with { type: "text" };
 import type { LoopsClient } from "../sdk/sdk.ts";
 
 /** What `serveApi` serves, and to whom. */
@@ -32,7 +32,6 @@ export async function serveApi(options: ServeApiOptions): Promise<{ url: string;
 }
 
 /** The OpenAPI description of the API. */
-export async function openApiDocument(): Promise<object> {
-  const [openapi, { loadRoutes }] = await Promise.all([import("./openapi.ts"), import("./routes.ts")]);
-  return openapi.openApiDocument(await loadRoutes(), manifest.version);
+export function openApiDocument(): object {
+  return JSON.parse(document);
 }

@@ -69,7 +69,7 @@ Deno.test("every way to install has the same version, Deno and legacy names", ()
   for (const file of ["install.sh", "Dockerfile"]) assert.ok(read(file).includes(`${names.join(" ")}; do`), file);
   const pinned = /deno@([\d.]+)/.exec(read(".ci/run"))[1];
   assert.deepEqual([...new Set(Object.values(manifest.optionalDependencies))], [pinned]);
-  for (const file of ["package.json", "Dockerfile", ".github/workflows/release.yml"]) {
+  for (const file of ["packaging/prepare.sh", "Dockerfile", ".github/workflows/release.yml"]) {
     assert.equal(/(?:deno@|DENO_VERSION: )([\d.]+)/.exec(read(file))[1], pinned, file);
   }
 });

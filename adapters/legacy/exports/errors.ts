@@ -10,7 +10,9 @@ function errorClass(code?: ErrorCode): ErrorClass {
     constructor(message: string) {
       super(code ?? "ERROR", message);
     }
-    static override [Symbol.hasInstance] = (error: unknown) => isLoopsError(error, code);
+    static override [Symbol.hasInstance](value: unknown): value is LoopsError {
+      return isLoopsError(value, code);
+    }
   };
 }
 
