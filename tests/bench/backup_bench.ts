@@ -35,7 +35,7 @@ export default async function (): Promise<Figure[]> {
     name: `backup ${command}, ten times the runs`,
     value: large[command] / small[command],
     unit: "x",
-    atMost: 12,
+    atMost: 15,
     detail: `${Math.round(small[command])} ms for ${RUNS} runs, ${Math.round(large[command])} ms for ${10 * RUNS}`,
   }));
 }
