@@ -10,6 +10,7 @@ import { HEALTH_COMMANDS } from "./health/commands.ts";
 import { LOOP_COMMANDS } from "./loops/commands.ts";
 import { MCP_COMMANDS } from "./mcp/commands.ts";
 import { RECEIPT_COMMANDS } from "./receipts/commands.ts";
+import { ROUTE_COMMANDS } from "./routes/commands.ts";
 import { RUNNER_COMMANDS } from "./runner/commands.ts";
 import { RUN_COMMANDS } from "./runs/commands.ts";
 import { SERVER_COMMANDS } from "./server/commands.ts";
@@ -24,6 +25,7 @@ export const GROUPS: readonly CommandGroup[] = [
   LOOP_COMMANDS,
   RUN_COMMANDS,
   WORKFLOW_COMMANDS,
+  ROUTE_COMMANDS,
   TEMPLATE_COMMANDS,
   HEALTH_COMMANDS,
   TRANSFER_COMMANDS,

@@ -8,7 +8,7 @@ const GIT_TIMEOUT_MS = 10 * MINUTE_MS;
 /** These would point git at another repository than the one that it is started in. */
 const REPOSITORY_VARIABLES = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"];
 /** An agent may have edited the scripts that these name, and here they would run outside its sandbox. */
-const NO_SCRIPTS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
+export const NO_SCRIPTS = ["-c", "core.hooksPath=/dev/null", "-c", "core.fsmonitor=false"];
 
 type Variables = Record<string, string>;
 type Placement = Pick<AgentSettings, "cwd" | "worktree">;

@@ -1794,7 +1794,7 @@ export interface components {
       maxPerProfile?: number;
       providerActiveCap?: number;
       providerAdmissionCheck?: boolean;
-      attempts?: number;
+      maxAttempts?: number;
       /** @enum {string} */
       provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
       providerRule?: string[];
@@ -2376,7 +2376,7 @@ export interface components {
       maxPerProfile?: number;
       providerActiveCap?: number;
       providerAdmissionCheck?: boolean;
-      attempts?: number;
+      maxAttempts?: number;
       /** @enum {string} */
       provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
       providerRule?: string[];
@@ -2445,7 +2445,7 @@ export interface components {
       maxPerProfile?: number;
       providerActiveCap?: number;
       providerAdmissionCheck?: boolean;
-      attempts?: number;
+      maxAttempts?: number;
       /** @enum {string} */
       provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
       providerRule?: string[];
@@ -2708,7 +2708,7 @@ export interface components {
       maxPerProfile?: number;
       providerActiveCap?: number;
       providerAdmissionCheck?: boolean;
-      attempts?: number;
+      maxAttempts?: number;
       /** @enum {string} */
       provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
       providerRule?: string[];
@@ -6080,7 +6080,7 @@ export interface operations {
           maxPerProfile?: number;
           providerActiveCap?: number;
           providerAdmissionCheck?: boolean;
-          attempts?: number;
+          maxAttempts?: number;
           /** @enum {string} */
           provider?: "claude" | "codex" | "opencode" | "gemini" | "cursor" | "codewith" | "aicopilot";
           providerRule?: string[];

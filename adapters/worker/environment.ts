@@ -11,6 +11,11 @@ const SYSTEM_BIN_DIRECTORIES = ["/opt/homebrew/bin", "/usr/local/bin", "/usr/bin
 /** A worker that a job started must not pass on where that job stood. */
 const OF_AN_OUTER_JOB = /^LOOPS_(OUTPUT$|WORKFLOW_|GOAL_(ID|OBJECTIVE|NODE_|FEEDBACK))/;
 
+/** Where this build's `loops` is, for the steps of templates, which call it wherever it was installed. */
+function ownDirectory(): string {
+  return Deno.build.standalone ? Deno.execPath().replace(/\/[^/]*$/, "") : `${import.meta.dirname}/bin`;
+}
+
 /** Builds the environment of each job from the worker's own. */
 export class JobEnvironment {
   /** Where this worker keeps worktrees and the output files of steps. */
@@ -37,8 +42,9 @@ export class JobEnvironment {
   }
 
   /** The `PATH` that a target's programs are looked up on. Under a service manager the worker's own is bare. */
-  pathFor({ path = this.#inherited.PATH }: Place): string {
-    return [...new Set([...path ? path.split(":") : [], ...this.#fallbackPath])].join(":");
+  pathFor({ path = this.#inherited.PATH, command }: Place & { command?: string }): string {
+    const own = command === "loops" ? [ownDirectory()] : [];
+    return [...new Set([...path ? path.split(":") : [], ...this.#fallbackPath, ...own])].join(":");
   }
 
   /** What cron would give a job of this worker's user. */

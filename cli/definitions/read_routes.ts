@@ -1,8 +1,9 @@
-import { resolve } from "node:path";
 import type * as z from "zod/mini";
+import { messageOf } from "../../core/errors.ts";
+import { isBag } from "../../core/routes/event.ts";
 import { type RouteDefinition, routeDefinitionSchema } from "../../core/routes/route.ts";
 import type { Document } from "../documents/read.bundle.ts";
-import { pathReader } from "../loops/options.ts";
+import { routeFieldsOf, withOrigin } from "../routes/definition.ts";
 import type { Place } from "./read_loops.ts";
 
 /** The keys of a route that hold directories, which a file may give relative to itself. */
@@ -21,20 +22,15 @@ export function readRoutes(
   routes: readonly unknown[],
   { origin, isLocal }: Place,
 ): RouteDefinition[] {
-  const [schema, lists] = [routeDefinitionSchema(), routeListKeys()];
-  const absolute = (path: unknown): unknown =>
-    Array.isArray(path)
-      ? path.map(absolute)
-      : path && typeof path === "string"
-      ? resolve(pathReader(origin)(path))
-      : path;
-  const field = ([key, given]: [string, unknown]) => {
-    const value = lists.includes(key) ? [given].flat() : given;
-    return [key, ROUTE_PATH_KEYS.includes(key) ? absolute(value) : value];
-  };
+  const schema = routeDefinitionSchema();
   return routes.map((route, index) => {
-    const isMapping = typeof route === "object" && route !== null && !Array.isArray(route);
-    const value = isMapping ? Object.fromEntries(Object.entries(route).map(field)) : route;
-    return { path: isLocal ? origin.path : undefined, ...document.parse(schema, { value, at: ["routes", index] }) };
+    const at = ["routes", index];
+    try {
+      const fields = isBag(route) && withOrigin(routeFieldsOf(route, origin), isLocal ? origin : undefined);
+      route = fields || route;
+    } catch (error) {
+      throw document.refusal([{ path: at, message: messageOf(error) }]);
+    }
+    return document.parse(schema, { value: route, at });
   });
 }

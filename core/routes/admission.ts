@@ -113,7 +113,7 @@ export class Admission {
       projectKey: project.key,
       projectGroup: group,
       routeScope: scope,
-      maxAttempts: settings.attempts,
+      maxAttempts: settings.maxAttempts,
     };
     const full = plan.caps.find((cap) => isFull(this.counts, cap));
     if (full) {

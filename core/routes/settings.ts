@@ -77,7 +77,7 @@ export const settingsSchema = () =>
       maxPerProfile: integer(0, 1_000_000),
       providerActiveCap: cap(),
       providerAdmissionCheck: z.boolean(),
-      attempts: integer(1, MAX_ATTEMPTS),
+      maxAttempts: integer(1, MAX_ATTEMPTS),
       ...agentFields(),
       todosProject: directory(),
       prHandoff: z.boolean(),

@@ -103,7 +103,15 @@ function guardSteps({ project, settings }: Plan, { steps }: WorkflowDefinition):
     ...providerActiveCap ? [`--cap=${providerActiveCap}`] : [],
     ...[...profiles].flatMap((profile) => profile ? `--auth-profile=${profile}` : []),
   ];
-  return [...guards, commandStep("route-provider", "loops", ["routes", "step", "provider", ...flags])];
+  return [...guards, commandStep("route-provider", "loops", ["routes", "provider-check", ...flags])];
+}
+
+/** Tells the task that its lifecycle went through. The work is done by then, so a failure here fails nothing. */
+function closingSteps({ id }: Template, values: Record<string, unknown>, { steps }: WorkflowDefinition): Step[] {
+  const { taskId, todosProjectPath, projectPath } = values;
+  if (id !== "task-lifecycle" || !taskId) return [];
+  const args = ["routes", "pointers", `--task=${taskId}`, `--todos-project=${todosProjectPath ?? projectPath}`];
+  return [{ ...commandStep("route-pointers", "loops", args), dependsOn: [steps.at(-1)!.id], continueOnFailure: true }];
 }
 
 /** The workflow for an event. `choice` holds the profiles that admission took from the pools. */
@@ -126,10 +134,9 @@ export async function workflowOf(
     ignoreUndeclared: true,
     breakGlass: plan.settings.manualBreakGlass,
   });
-  const guards = guardSteps(plan, definition);
+  const [guards, closing] = [guardSteps(plan, definition), closingSteps(template, offered, definition)];
   const taken = guards.find((guard) => definition.steps.some(({ id }) => id === guard.id));
   if (taken) throw refusal(`the route needs the step id ${quote(taken.id)}`);
-  if (guards.length === 0) return definition;
   // A handler would run after a failed guard too, and in the very directory that it refused.
   const handler = plan.project.unverifiedRoot && definition.steps.find(({ when = "success" }) => when !== "success");
   if (handler) throw refusal(`step ${quote(handler.id)} runs after a failure, so the route needs a projectPath`);
@@ -137,5 +144,5 @@ export async function workflowOf(
   const steps = definition.steps.map((step) =>
     step.dependsOn.length === 0 && (step.when ?? "success") === "success" ? { ...step, dependsOn: first } : step
   );
-  return { ...definition, steps: [...guards, ...steps] };
+  return { ...definition, steps: [...guards, ...steps, ...closing] };
 }

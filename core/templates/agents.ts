@@ -68,13 +68,19 @@ function stableHash(text: string): number {
 
 const slug = (text: string): string => text.slice(0, 48).toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "run";
 
+/** How the path and the branch of a subject's worktree end. */
+export function worktreeName(projectPath: string, subject: string): string {
+  const hash = stableHash(`${projectPath.replace(/\/+$/, "")}:${subject}`);
+  return `${slug(subject)}-${hash.toString(16).padStart(8, "0")}`;
+}
+
 /** The worktree that all steps about one subject share. A relative path lies in the worker's state directory. */
 function worktreeOf(values: Values, subject: string): Fields {
   const mode = values.get("worktreeMode");
   if (mode === "off" || mode === "main") return { mode };
   const project = String(values.get("projectPath")).replace(/\/+$/, "");
   const repository = slug(project.split("/").at(-1)!);
-  const name = `${slug(subject)}-${stableHash(`${project}:${subject}`).toString(16).padStart(8, "0")}`;
+  const name = worktreeName(project, subject);
   const root = values.get("worktreeRoot");
   return {
     mode,

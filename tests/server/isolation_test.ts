@@ -17,6 +17,9 @@ const templateNamed = (id, name = id) => ({
 
 /** Inputs for the capabilities that refuse all that their schema alone suggests. Each gets one of B's references. */
 const HAND_MADE = {
+  saveRoute: (name) => [{ name, projectPath: "/project" }],
+  setRouteSecret: (name) => [{ name, secret: "a secret of tenant A" }],
+  routeEvent: (routeName) => [{ routeName, event: { id: routeName, type: "test", source: "test" } }],
   importTemplate: (id) => [{ ...templateNamed(id), replace: true }],
   validateTemplate: (id) => [templateNamed(id)],
 };
@@ -47,6 +50,9 @@ async function fill({ app, runner, call }, routes) {
   await runner.exchangeWork({ worker, reports: [{ runId, claimToken, result, output }] });
   await app.importTemplate({ ...templateNamed("b-template"), description: MARK });
   await app.writeReceipt({ run_id: runId, summary: MARK }, { requestId: "request-1" });
+  await app.saveRoute({ name: "b-route", description: MARK, projectPath: `/${MARK}`, runsOn: ["nowhere"] });
+  await app.setRouteSecret({ name: "b-route", secret: `${MARK}-secret` });
+  await app.sendEvent({ name: "b-route", id: MARK, type: MARK, source: MARK });
   for (const route of routes.filter(({ capability }) => capability.creates)) {
     await call(route, sampleInputs(route.input, { reference: `b-${route.name}`, filler: MARK })[0]);
   }
@@ -106,8 +112,8 @@ Deno.test("no capability lets tenant A see or change tenant B's rows", async (t)
       );
       let reached = false;
       for (const sent of new Set(inputs.map((input) => JSON.stringify(input)))) {
-        const { status, text } = await a.call(route, JSON.parse(sent));
-        assert.ok(status < 500 && status !== 401, `${sent}: ${text}`);
+        const { status, code, text } = await a.call(route, JSON.parse(sent));
+        assert.ok(status < 500 && (status !== 401 || code === "BAD_SIGNATURE"), `${sent}: ${text}`);
         reached ||= status !== 422 && status !== 403;
         const unsent = reads.includes(route) ? references.filter((id) => id !== RUNNER && !sent.includes(id)) : [];
         for (const secret of [MARK, btoa(MARK), b.id, ...unsent]) assert.ok(!text.includes(secret), `${sent}: ${text}`);

@@ -1,0 +1,85 @@
+import type { Flags } from "../command.ts";
+
+const named = (help: string) => ({ value: "NAME", help }) as const;
+const several = <Value extends string>(value: Value, help: string) => ({ value, repeatable: true, help }) as const;
+
+/** The flags that say what a route does. A named route holds the same. */
+export const ROUTING_FLAGS = {
+  template: { value: "ID", help: "The template (default: event-worker-verifier or todos-task-worker-verifier)" },
+  var: several("NAME=VALUE", "Set a variable of the template"),
+  eventType: several("TYPE", "Take only events of this type, or of a type below it"),
+  projectPath: { value: "DIR", help: "Work here, whatever the event says" },
+  root: several("DIR", "Let an event name a project in this directory (default: the current one)"),
+  projectGroup: named("The group of projects that its runs count against"),
+  namePrefix: { value: "TEXT", help: "The start of each workflow's name" },
+  runsOn: several("LABEL", "Run only on a worker with this label"),
+  maxActive: { value: "N", help: "The most runs at once in the route's scope" },
+  maxActiveScope: named("Share --max-active with other routes of this scope"),
+  maxActivePerProject: { value: "N", help: "The most runs at once in one project" },
+  maxActivePerProjectGroup: { value: "N", help: "The most runs at once in one group" },
+  maxPerProfile: { value: "N", help: "The most runs at once on one profile, or 0 (default: 2 for a codewith pool)" },
+  providerActiveCap: { value: "N", help: "Wait while codewith itself reports this many active runs" },
+  codewithActiveCap: { value: "N", help: "The same as --provider-active-cap" },
+  providerAdmissionCheck: { help: "Wait while codewith reports that it is full" },
+  maxAttempts: { value: "N", help: "Run a failed item again by itself, up to 8 times in all (default: 1)" },
+  provider: named("The agent CLI (default: codewith)"),
+  providerRule: several("FIELD=VALUE:PROVIDER[:PROFILES]", "Give matching events another provider"),
+  authProfile: named("A login of codewith"),
+  authProfilePool: several("NAMES", "Logins of codewith to share the runs among"),
+  account: named('A profile of the "accounts" program'),
+  accountPool: several("NAMES", "Accounts to share the runs among"),
+  accountTool: named("The tool that the accounts are for"),
+  triageAuthProfile: named("The login of the triage step"),
+  plannerAuthProfile: named("The login of the planner"),
+  workerAuthProfile: named("The login of the worker"),
+  verifierAuthProfile: named("The login of the verifier"),
+  triageAccount: named("The account of the triage step"),
+  plannerAccount: named("The account of the planner"),
+  workerAccount: named("The account of the worker"),
+  verifierAccount: named("The account of the verifier"),
+  model: { value: "MODEL", help: "The model" },
+  variant: { value: "EFFORT", help: "The reasoning effort" },
+  agent: named("One of the provider's own agent definitions"),
+  addDir: several("DIR", "Another directory that the agents may work in"),
+  timeout: { value: "DURATION", help: "The limit on each agent step, or none (default: 2h)" },
+  verifierIdleTimeout: { value: "DURATION", help: "How long the verifier may be silent, or none (default: 15m)" },
+  permissionMode: { value: "MODE", help: "default, plan, auto or bypass" },
+  sandbox: { value: "MODE", help: "read-only, workspace-write, danger-full-access, enabled or disabled" },
+  allowTool: several("TOOL", "Give the agents only these tools"),
+  allowCommand: several("WORDS", "Let the agents run commands that start so"),
+  safetyReason: { value: "TEXT", help: "Why they need break-glass or an allow-list" },
+  manualBreakGlass: { help: "Accept that bypass or full access lets an event's agents do whatever you can" },
+  worktreeMode: { value: "MODE", help: "auto, required, off or main (default: the template's)" },
+  worktreeRoot: { value: "DIR", help: "Where worktrees go" },
+  worktreeBranchPrefix: { value: "TEXT", help: "The start of each branch's name (default: loops)" },
+  todosProject: { value: "DIR", help: "The todos project that holds the tasks" },
+  prHandoff: { help: "With task-lifecycle: push the worker's branch and open a pull request" },
+  githubReviewer: { value: "LOGIN", help: "Who reviews a task's pull request, unless they wrote it" },
+  githubReviewerPool: several("LOGINS", "Reviewers to choose from"),
+} as const satisfies Flags;
+
+/** The flags that say by which route events go. */
+export const ROUTE_FLAGS = {
+  route: named("Use this named route, in place of the flags below"),
+  routeFile: { value: "FILE", help: "Read the route from a JSON or YAML file; flags override it" },
+  preflight: { help: "Check first that the workflow's programs can start" },
+  ...ROUTING_FLAGS,
+} as const satisfies Flags;
+
+/** The flags that say which tasks a drain takes. */
+export const DRAIN_FLAGS = {
+  maxDispatch: { value: "N", help: "Stop once this many tasks are admitted or set to wait (default: 1)" },
+  limit: { value: "N", help: "The most tasks to consider (default: 50)" },
+  scanLimit: { value: "N", help: "The most ready tasks to read (default: the limit; with a filter at least 500)" },
+  tags: several("TAGS", "Only tasks with all these tags"),
+  tag: several("TAG", "The same as --tags"),
+  taskList: { value: "LIST", help: "Only tasks of this list, by id, slug or name" },
+  todosProjectId: { value: "ID", help: "Only tasks with this project id" },
+  projectPathPrefix: { value: "DIR", help: "Only tasks whose project lies in this directory" },
+  todosProjectsFromRegistry: { help: "Drain every project that todos knows" },
+  todosProjectInclude: several("DIR", "Of those, only the ones in this directory"),
+  launchGate: named("What to call the launch gate in the report"),
+  launchGateBlocker: several("PROJECT::TASK", "Drain nothing until this task is done"),
+  evidenceDir: { value: "DIR", help: "Write the report to a new file here" },
+  compact: { help: "Leave the records out of each result" },
+} as const satisfies Flags;
