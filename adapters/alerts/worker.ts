@@ -1,4 +1,5 @@
 import { Courier, type Send } from "../../core/alerts/courier.ts";
+import { SEND_TIMEOUT_MS } from "../../core/alerts/parcel.ts";
 import { targetOf } from "../../core/alerts/target.ts";
 import type { LoopsApplication } from "../../core/application.ts";
 import { systemClock } from "../process/clock.ts";
@@ -9,6 +10,9 @@ const WAIT_MS = 25_000;
 
 /** How long a daemon or runner that is stopping goes on sending. */
 export const STOP_PATIENCE_MS = 2000;
+
+/** A worker that ends for want of work lets each try run its course, since no other may follow it. */
+export const IDLE_PATIENCE_MS = SEND_TIMEOUT_MS.process + 1000;
 
 /** What a courier beside a worker needs. */
 export interface WorkerCourierOptions {

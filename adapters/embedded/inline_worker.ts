@@ -1,9 +1,8 @@
-import { SEND_TIMEOUT_MS } from "../../core/alerts/parcel.ts";
 import type { LoopsApplication } from "../../core/application.ts";
 import { messageOf } from "../../core/errors.ts";
 import type { InlineWorker } from "../../core/ports.ts";
 import { VARIABLES } from "../../core/roles/variables.ts";
-import { startCourier } from "../alerts/worker.ts";
+import { IDLE_PATIENCE_MS, startCourier } from "../alerts/worker.ts";
 import { daemonState, workerLocks } from "../daemon/state.ts";
 import { JobEnvironment } from "../worker/environment.ts";
 import { DEFAULT_CAPACITY, Worker, type WorkerOptions } from "../worker/worker.ts";
@@ -28,7 +27,7 @@ export function embeddedWorker(
 export function inlineCourier(app: LoopsApplication, options: EmbeddedOptions): () => Promise<void> {
   if (daemonState(options.dataDir).running) return () => Promise.resolve();
   const courier = startCourier({ app, environment: embeddedWorker("manual", options).environment, warn: options.warn });
-  return () => courier.finish(SEND_TIMEOUT_MS.process + 1000);
+  return () => courier.finish(IDLE_PATIENCE_MS);
 }
 
 /** A worker for `run-now` and `tick`. It is listed in `working` until it ends. */

@@ -2,7 +2,7 @@ import type { Courier } from "../../core/alerts/courier.ts";
 import type { LoopsApplication } from "../../core/application.ts";
 import type { Lane } from "../../core/loops/target.ts";
 import { VARIABLES } from "../../core/roles/variables.ts";
-import { startCourier, STOP_PATIENCE_MS } from "../alerts/worker.ts";
+import { IDLE_PATIENCE_MS, startCourier, STOP_PATIENCE_MS } from "../alerts/worker.ts";
 import { type Log, openLog } from "../process/log.ts";
 import { JobEnvironment } from "../worker/environment.ts";
 import type { Job } from "../worker/job.ts";
@@ -71,7 +71,7 @@ async function work(options: RunnerOptions, log: Log): Promise<void> {
     await session.run();
     log.write("Runner stopped");
   } finally {
-    await courier?.finish(STOP_PATIENCE_MS);
+    await courier?.finish(untilIdle ? IDLE_PATIENCE_MS : STOP_PATIENCE_MS);
     ignoreSignals();
     await journal.remove();
     // Otherwise the file stays, and tells the next runner process to abandon this one's claims.
