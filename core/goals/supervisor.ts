@@ -3,7 +3,7 @@ import { tokensOf } from "../budgets/budget.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import { placeOf, type Target } from "../loops/target.ts";
 import type { Run } from "../runs/run.ts";
-import type { Job, Next, Supervisor } from "../work/job.ts";
+import { type Job, type Next, outputsOf, type Supervisor } from "../work/job.ts";
 import { isWorthRetrying } from "../work/retry.ts";
 import { indexSteps, orderSteps } from "../workflows/graph.ts";
 import { DEFAULT_MAX_TURNS, type GoalState, type GoalStatus, MODEL_ANSWERS, type PlanNode, usesModel } from "./goal.ts";
@@ -225,7 +225,10 @@ export const goalSupervisor: Supervisor = {
     const goal = run.goal!;
     const { phase } = part.part!;
     draft.update(run, { failureClass: part.status === "succeeded" ? undefined : part.failureClass });
-    if (phase === "execute" && run.job!.keepsTail) run.tail = part.agent?.finalText ?? part.tail;
+    if (phase === "execute" && run.part) {
+      // As a step, a goal has the results of its last try.
+      draft.update(run, { outputs: outputsOf(part), tail: part.agent?.finalText ?? part.tail });
+    }
     if (part.status === "cancelled" || part.status === "abandoned") {
       return { end: { status: part.status, error: part.error } };
     }

@@ -61,3 +61,9 @@ export function jobOf(loop: Loop, run: Run): Job {
 export function isTask({ target, goal }: Job): boolean {
   return !goal && target.type !== "workflow" && target.type !== "approval";
 }
+
+/** What later steps may use of a run. An agent's final answer is its output `text`. */
+export function outputsOf(run: Run | undefined): Record<string, string> {
+  const text = run?.agent?.finalText;
+  return { ...text !== undefined && { text }, ...run?.outputs };
+}

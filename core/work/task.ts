@@ -6,25 +6,14 @@ import type { Context, Store } from "../ports.ts";
 import type { Run } from "../runs/run.ts";
 import { type Reference, referencesOf, substitute } from "../workflows/references.ts";
 import { stepKey } from "../workflows/workflow.ts";
-import { type Job, jobOf } from "./job.ts";
+import { type Job, jobOf, outputsOf } from "./job.ts";
 import type { Task } from "./protocol.ts";
-
-/** A step's outputs. An agent's final answer is its output `text`, and a goal has those of its last try. */
-export async function outputsOf(store: Store, run: Run | undefined): Promise<Record<string, string>> {
-  if (run?.goal) {
-    return outputsOf(
-      store,
-      (await store.workflows.parts(run.id)).findLast(({ part }) => part?.phase === "execute"),
-    );
-  }
-  return compact({ text: run?.agent?.finalText, ...run?.outputs }) as Record<string, string>;
-}
 
 async function resolved(store: Store, target: Task["target"], { lineage, input }: NonNullable<Job["scope"]>) {
   const values = new Map<string | undefined, Record<string, string>>([[undefined, input ?? {}]]);
   for (const { stepId } of referencesOf(target)) {
     if (!values.has(stepId)) {
-      values.set(stepId, await outputsOf(store, await store.workflows.lastPart(stepKey(lineage, stepId!))));
+      values.set(stepId, outputsOf(await store.workflows.lastPart(stepKey(lineage, stepId!))));
     }
   }
   let fault: string | undefined;

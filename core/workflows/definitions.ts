@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
-import { LoopsError, quote } from "../errors.ts";
+import { LoopsError, messageOf, quote } from "../errors.ts";
 import { paging, reference } from "../fields.ts";
 import { type Place, placeFields } from "../loops/target.ts";
 import type { Context } from "../ports.ts";
@@ -24,9 +24,11 @@ const storedStatus = (status: "active" | "archived" | "all") => status === "all"
 
 async function checkSteps({ host }: Context, { steps }: WorkflowDefinition, place: Place | true): Promise<void> {
   for (const step of steps) {
-    if (step.target.type !== "approval") {
-      await host?.checkTarget(placedTarget(step, step.target, place === true ? {} : place), { program: true });
-    }
+    if (step.target.type === "approval") continue;
+    await host?.checkTarget(placedTarget(step, step.target, place === true ? {} : place), { program: true })
+      .catch((error) => {
+        throw new LoopsError("PREFLIGHT_FAILED", `Step ${quote(step.id)}: ${messageOf(error)}`);
+      });
   }
 }
 
