@@ -71,9 +71,13 @@ export async function baseCommit(settings: Placement, env: Variables): Promise<s
 /** Git fails when it meets another worktree that is half made or half removed, so changes take turns. */
 async function exclusively<T>(stateDir: string, change: () => Promise<T>): Promise<T> {
   await Deno.mkdir(`${stateDir}/worktrees`, { recursive: true, mode: 0o700 });
-  using lock = await Deno.open(`${stateDir}/worktrees/.lock`, { create: true, write: true });
-  await lock.lock(true);
-  return await change();
+  const lock = await Deno.open(`${stateDir}/worktrees/.lock`, { create: true, write: true });
+  try {
+    await lock.lock(true);
+    return await change();
+  } finally {
+    lock.close();
+  }
 }
 
 /** Adds the worktree, or finds it already there. Says whether both it and its branch are new. */

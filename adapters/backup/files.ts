@@ -19,8 +19,12 @@ export function discard(path: string): void {
 }
 
 function flush(path: string): void {
-  using file = Deno.openSync(path);
-  file.syncSync();
+  const file = Deno.openSync(path);
+  try {
+    file.syncSync();
+  } finally {
+    file.close();
+  }
 }
 
 /** Gives a finished file its name, so that after a power cut the name has all of it or is as it was. */

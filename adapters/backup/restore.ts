@@ -79,11 +79,14 @@ function keepReplaced(dataDir: string): string {
 
 /** A log that a crash left must not be applied to the new file. Folded in, it also survives a crash of the restore. */
 function retireLog(store: string): void {
+  let database: DatabaseSync | undefined;
   try {
-    using database = exists(store) ? new DatabaseSync(store) : undefined;
+    database = exists(store) ? new DatabaseSync(store) : undefined;
     database?.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   } catch {
     // The store is damaged, and its log has been kept with it.
+  } finally {
+    database?.close();
   }
   for (const suffix of ["-wal", "-shm", "-journal"]) discard(store + suffix);
 }

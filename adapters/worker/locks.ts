@@ -34,13 +34,16 @@ export class WorkerLocks {
 
   /** `unknown` if the worker left no file here. */
   stateOf(id: string): "alive" | "dead" | "unknown" {
+    let file: Deno.FsFile | undefined;
     try {
-      using file = Deno.openSync(this.#path(id));
+      file = Deno.openSync(this.#path(id));
       // Shared, so that two who look at once do not take each other for the worker.
       return file.tryLockSync(false) ? "dead" : "alive";
     } catch (error) {
       if (error instanceof Deno.errors.NotFound) return "unknown";
       throw error;
+    } finally {
+      file?.close();
     }
   }
 
