@@ -127,7 +127,5 @@ export interface GoalState {
   evidence: string[];
   /** What the last audit, check or failure found lacking. */
   feedback?: string;
-  /** Where an earlier try left its work. Later tries and the check go on there. */
-  worktree?: { path: string; branch: string };
   blocker?: { text: string; times: number };
 }

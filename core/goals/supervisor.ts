@@ -15,9 +15,6 @@ const RESULT_CHARS = 2000;
 const MODEL_TIMEOUT_MS = 10 * 60_000;
 const CHECK_TIMEOUT_MS = 30 * 60_000;
 
-/** Goes to the working directory's counterpart in the worktree, where the agent did its work. */
-const INTO_WORKTREE = 'cd -- "$LOOPS_GOAL_WORKTREE/$(git rev-parse --show-prefix)" || exit';
-
 type Phase = "plan" | "execute" | "validate";
 
 function stop(goal: GoalState, status: GoalStatus, cause: string): Next {
@@ -37,7 +34,6 @@ function start(run: Run, phase: Phase, job: Job, node?: PlanNode): Next {
   }
   const variables: Record<string, string> = { LOOPS_GOAL_ID: run.id, LOOPS_GOAL_OBJECTIVE: objective };
   if (node) Object.assign(variables, { LOOPS_GOAL_NODE_KEY: node.key, LOOPS_GOAL_NODE_OBJECTIVE: node.objective });
-  if (goal.worktree) variables.LOOPS_GOAL_WORKTREE = goal.worktree.path;
   if (goal.feedback) variables.LOOPS_GOAL_FEEDBACK = goal.feedback.slice(-20_000).toWellFormed();
   const part = {
     key: `${run.id}/goal/${String(++goal.parts).padStart(6, "0")}`,
@@ -62,13 +58,10 @@ function askModel(run: Run, phase: "plan" | "validate"): Next {
 }
 
 function judge(run: Run): Next {
-  const { spec: { check }, worktree } = run.goal!;
+  const { check } = run.goal!.spec;
   if (check === undefined) return askModel(run, "validate");
-  const work = run.job!.target as Target;
-  const place = placeOf(work);
-  if (work.type === "agent") place.cwd = work.worktree?.originalCwd ?? place.cwd;
-  const command = worktree ? `${INTO_WORKTREE}\n${check}` : check;
-  const target = { ...place, type: "command", command, shell: true, timeoutMs: CHECK_TIMEOUT_MS } as const;
+  const place = placeOf(run.job!.target as Target);
+  const target = { ...place, type: "command", command: check, shell: true, timeoutMs: CHECK_TIMEOUT_MS } as const;
   return start(run, "validate", { target, scope: run.job!.scope, keepsTail: true });
 }
 
@@ -94,11 +87,7 @@ function proceed(run: Run): Next {
   }
   const key = goal.lineUp.shift();
   const node = goal.nodes.find((node) => node.key === key)!;
-  const { scope, promptSuffix, blockedExitCodes } = run.job!;
-  let { target } = run.job!;
-  if (goal.worktree && target.type === "agent") {
-    target = { ...target, worktree: { ...target.worktree, mode: "required", ...goal.worktree } };
-  }
+  const { target, scope, promptSuffix, blockedExitCodes } = run.job!;
   const suffix = [promptSuffix, nodePrompt(goal, node)].filter(Boolean).join("\n\n");
   const next = start(run, "execute", { target, scope, blockedExitCodes, promptSuffix: suffix, keepsTail: true }, node);
   if ("start" in next) node.status = "active";
@@ -148,8 +137,6 @@ function afterNode(run: Run, part: Run): Next {
   node.tokensUsed += tokensOf(part.usage);
   node.timeUsedMs += part.durationMs ?? 0;
   node.result = (part.agent?.finalText ?? part.tail ?? `It ${part.status}`).slice(-RESULT_CHARS).toWellFormed();
-  const { kept, path, branch } = part.agent?.worktree ?? {};
-  if (kept) goal.worktree = { path: path!, branch: branch! };
   if (part.status === "succeeded") {
     node.status = "complete";
     if (goal.blocker?.text.startsWith(`${node.key}: `)) goal.blocker = goal.feedback = undefined;

@@ -63,7 +63,9 @@ Deno.test("with a check and no key, an agent is told what is lacking and goes on
   assert.ok((await new Deno.Command("sh", { args: ["-c", init], cwd: machine.dir }).output()).success);
   const check = 'n=$(wc -l < work); echo "only $n lines"; test $n -ge 3';
   const agent = ["--provider", "claude", "--prompt", "Add a line.", "--cwd", "repo/sub", "--worktree", "required"];
-  await machine.text(["create", "agent", "job", ...DAILY, ...agent, "--goal", "Three lines", "--goal-check", check]);
+  await machine.text(["create", "agent", "job", ...DAILY, ...agent, "--goal", "Three lines", "--goal-check", check], {
+    env: { PATH: `${machine.dir}/bin:${machine.env.PATH}` },
+  });
   const { code, stdout, stderr } = await machine.run(["run-now", "job"]);
   assert.equal(code, 0, stderr);
   assert.match(stdout, /^Added a line\n[^]*only 1 lines[^]*only 3 lines\n$/);
