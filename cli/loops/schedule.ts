@@ -1,6 +1,7 @@
 import { iso } from "../../core/fields.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
 import type { Schedule } from "../../core/schedules/schedule.ts";
+import { isReboot } from "../../core/schedules/schema.ts";
 import { parseTime } from "../../core/schedules/time.ts";
 import { parseZone } from "../../core/schedules/zone.ts";
 import { atMostOne, option, type Reader, type Scalar, usage } from "../values.ts";
@@ -51,6 +52,7 @@ export function scheduleOf(options: ScheduleOptions, current?: Schedule): Schedu
         anchor: (pace ? pace === "fixedDelay" : kept.anchor === "fixed_delay") ? "fixed_delay" : "fixed_rate",
       };
     case "cron":
+      if (isReboot(String(options.cron))) return { type: "boot" };
       return { type: "cron", expression: String(options.cron ?? kept.expression), timezone: zoneOf(options, current) };
     case "boot":
       return { type: "boot" };

@@ -96,7 +96,7 @@ function splitFields(expression: string): string[] {
     throw cronError(expression, `an expression may have at most ${MAX_EXPRESSION_LENGTH} characters`);
   }
   const text = expression.trim().toLowerCase();
-  if (text === "@reboot") throw cronError(expression, "@reboot names an event, and a loop needs a time to run at");
+  if (text === "@reboot") throw cronError(expression, "@reboot names an event, and has no times");
   if (text.startsWith("@") && !SHORTHANDS.has(text)) {
     throw cronError(expression, `the shorthands are ${[...SHORTHANDS.keys()].join(", ")}`);
   }

@@ -17,6 +17,13 @@ const templateNamed = (id, name = id) => ({
 
 /** Inputs for the capabilities that refuse all that their schema alone suggests. Each gets one of B's references. */
 const HAND_MADE = {
+  applyDefinitions: (name) =>
+    [shell("true"), { type: "workflow", workflowId: name }].map((target) => ({
+      source: name,
+      prune: true,
+      loops: [{ name, schedule: DAILY, target }],
+    })),
+  importCrontab: (name) => [{ text: `@yearly ${name}`, apply: true }],
   saveRoute: (name) => [{ name, projectPath: "/project" }],
   setRouteSecret: (name) => [{ name, secret: "a secret of tenant A" }],
   routeEvent: (routeName) => [{ routeName, event: { id: routeName, type: "test", source: "test" } }],
