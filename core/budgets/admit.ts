@@ -5,6 +5,7 @@ import type { LoopDraft } from "../loops/draft.ts";
 import type { AgentTarget } from "../loops/target.ts";
 import type { Outcome, Run } from "../runs/run.ts";
 import {
+  addSpend,
   type Amount,
   describeBudget,
   exact,
@@ -94,6 +95,8 @@ export function admit(
     if (wanted > free) return "wait";
     if (wanted < Infinity) cap[unit] = wanted;
   }
+  // Opens the windows that the cap was drawn from, so that the charge lands there even if the clock steps back.
+  for (const payer of [loop, ledger]) addSpend(payer, { usd: 0, tokens: 0 }, now);
   // Also with no cap, since the entry keeps its loop from being deleted before it is charged.
   ledger.reservations[run.id] = { loopId: loop.id, cap };
   const payee = target.type === "agent"

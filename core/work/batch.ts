@@ -98,15 +98,13 @@ export class Batch {
     this.#shared.alertFacts = await readAlertFacts(this.#context, this.#store, this.drafts());
     if (this.#shared.alertFacts) { for (const loopId of this.#drafts.keys()) this.change(loopId, raiseAlerts); }
     const { ledgerUsers } = this.#shared;
-    const groups: (LoopDraft | Decision)[][] = [
-      ...this.drafts().filter((draft) => !ledgerUsers.has(draft)),
-      ...this.#others,
-    ]
-      .map((entry) => [entry]);
+    const groups: (LoopDraft | Decision)[][] = this.drafts().filter((draft) => !ledgerUsers.has(draft)).map((draft) => [draft]);
     // A draft that broke may have left the ledger half changed, so the others try again without it.
     if (ledgerUsers.size > 0 && ![...ledgerUsers].some(({ loop }) => this.#broken.has(loop.id))) {
       groups.push([...ledgerUsers, [put("ledgers", this.#shared.ledger)]]);
     }
+    // Last, or the progress of a run that is being stopped would defeat that stop in every pass.
+    for (const decision of this.#others) groups.push([decision]);
     const decisions = groups.map((group) => group.flatMap((entry) => Array.isArray(entry) ? entry : entry.decision()));
     const won = await this.#store.commit(decisions);
     for (const entry of groups.filter((_, index) => won[index]).flat()) this.#won.add(entry);

@@ -59,6 +59,7 @@ export class Monitor {
       this.#attempts.add(key);
       if (run.attempt === 1) this.slots.get(run.loopId)!.account(run, now);
     }
+    if (run.billing && !before?.billing) this.#payersOf(run, now);
     if (run.status === "running" && before?.status !== "running") this.#checkStart(run);
     const parts = isOpen(run) ? [] : this.rows("runs").filter((part) => part.parents?.includes(run.id));
     assert.ok(!parts.some(isOpen), "a run ended before its parts");
@@ -97,10 +98,16 @@ export class Monitor {
     assert.deepEqual([running, running + ready + parked + held], counted, "a loop miscounts its runs");
   }
 
+  /** Who pays for a run. Its start and its end both move them on to the day of `now`. */
+  #payersOf({ loopId }, now: number) {
+    const payers = [this.row("loops", loopId), ...this.rows("ledgers")];
+    for (const { id } of payers) this.#days.set(id, Math.max(this.#days.get(id) ?? 0, Math.floor(now / DAY)));
+    return payers;
+  }
+
   #checkCharge(charge, before, now: number): void {
     assert.ok(!before, "a run was charged twice");
-    for (const { id, budgets } of [this.row("loops", charge.loopId), ...this.rows("ledgers")]) {
-      this.#days.set(id, Math.max(this.#days.get(id) ?? 0, Math.floor(now / DAY)));
+    for (const { id, budgets } of this.#payersOf(charge, now)) {
       const key = `${id} ${this.#days.get(id)}`;
       this.#spent.set(key, (this.#spent.get(key) ?? 0) + charge.costUsd);
       assert.ok(this.#spent.get(key)! <= (budgets?.[0].limit ?? Infinity) + 1e-9, "a budget was overspent");
