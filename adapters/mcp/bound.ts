@@ -45,7 +45,8 @@ export function bounded({ cursors = {} }: Tool, input: Fields, whole: Fields): F
     answer = { ...clipped(uncut, () => maxChars, Math.ceil(most / 32)) as Fields, truncated: true };
   }
   const unfinished = Object.keys(cursors).filter((key) =>
-    listOf(answer, key).length < listOf(whole, key).length || listOf(whole, key).length === input.limit
+    listOf(answer, key).length < listOf(whole, key).length ||
+    listOf(whole, key).length === (input.maxFindings ?? input.runLimit ?? input.limit)
   );
   if (unfinished.length === 0) return answer;
   const positions = Object.entries(cursors).map(([key, cursor]) => cursor(input, listOf(answer, key)));

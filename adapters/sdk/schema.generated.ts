@@ -4414,6 +4414,7 @@ export interface operations {
         includeArchived?: boolean;
         staleRunningMs?: number;
         ignoreWorkers?: boolean;
+        ignoreFailures?: boolean;
         limit?: number;
         offset?: number;
       };

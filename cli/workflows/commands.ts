@@ -131,7 +131,6 @@ const COMMANDS = [
   }),
   command({
     path: "goal show",
-    aliases: ["goal status"],
     summary: "Show a goal's plan and evidence; a run, loop or workflow stands for its latest goal",
     positionals: ["<goal>"],
     flags: { step: { value: "ID", help: "The goal of this step of a workflow" } },

@@ -18,7 +18,13 @@ export const getHealth = capability({
   summary: "Judge every loop, and give the totals and one page of findings, worst first",
   access: "read",
   route: "GET /v1/health/report",
-  input: () => z.strictObject({ ...scope(), ignoreWorkers: z.optional(z.boolean()), ...paging(100) }),
+  input: () =>
+    z.strictObject({
+      ...scope(),
+      ignoreWorkers: z.optional(z.boolean()),
+      ignoreFailures: z.optional(z.boolean()),
+      ...paging(100),
+    }),
   output: () => z.object(reportFields()),
   async handler(context, input) {
     const { workers, runners } = await workersOf(context);

@@ -98,7 +98,9 @@ export class Batch {
     this.#shared.alertFacts = await readAlertFacts(this.#context, this.#store, this.drafts());
     if (this.#shared.alertFacts) { for (const loopId of this.#drafts.keys()) this.change(loopId, raiseAlerts); }
     const { ledgerUsers } = this.#shared;
-    const groups: (LoopDraft | Decision)[][] = this.drafts().filter((draft) => !ledgerUsers.has(draft)).map((draft) => [draft]);
+    const groups: (LoopDraft | Decision)[][] = this.drafts().filter((draft) => !ledgerUsers.has(draft)).map((
+      draft,
+    ) => [draft]);
     // A draft that broke may have left the ledger half changed, so the others try again without it.
     if (ledgerUsers.size > 0 && ![...ledgerUsers].some(({ loop }) => this.#broken.has(loop.id))) {
       groups.push([...ledgerUsers, [put("ledgers", this.#shared.ledger)]]);

@@ -106,3 +106,18 @@ Deno.test("large answers stay valid, and their pages add up to the whole", async
   const { latestRun } = await mcp.call("show", { idOrName: "loud", showOutput: true, maxOutputChars: 20 });
   assert.match(latestRun.stdout, /^é€ 1\né€ 2\n\n\[truncated \d+ characters\]\n.\né€ 9000\n$/s);
 });
+
+Deno.test("the health tools find a failing loop and say why", async () => {
+  await using cli = new Cli();
+  await cli.create("sick", "echo 429 Too Many Requests >&2; exit 1", "--at", "now");
+  await cli.create("well", "true", "--every", "1d");
+  await cli.run(["tick"]);
+  await using mcp = await mcpOverStdio(cli);
+  const kinds = (pages) => pages.flatMap(({ findings }) => findings.map(({ kind }) => kind));
+  assert.deepEqual(kinds(await pagesOf(mcp, "health", { includeInactive: true, limit: 1 })), ["daemon", "latest-run"]);
+  const scan = { includeStatuses: ["stopped", "active"], maxFindings: 1 };
+  assert.deepEqual(kinds(await pagesOf(mcp, "health_scan", { ...scan, daemon: false })), ["latest-run"]);
+  assert.deepEqual(kinds(await pagesOf(mcp, "health_scan", { ...scan, latestRun: false })), ["daemon"]);
+  const { recentRuns: [{ run, failure }] } = await mcp.call("diagnose", { idOrName: "sick" });
+  assert.deepEqual([run.status, failure.classification], ["failed", "rate_limit"]);
+});

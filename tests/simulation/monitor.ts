@@ -3,6 +3,8 @@ import { isDeepStrictEqual } from "node:util";
 import { DAY } from "../support/fake_clock.ts";
 import { SlotLedger } from "./slots.ts";
 
+export const ROUTE_CAP = 2;
+
 export const isOpen = ({ status }) => status === "queued" || status === "running";
 
 /** Sees every decision that commits, keeps its own copy of the records, and holds each to the product's promises. */
@@ -39,6 +41,7 @@ export class Monitor {
       this.#eventCounts.set(record.workflowRunId, count);
     }
     for (const { record, before } of of("charges")) this.#checkCharge(record, before, now);
+    if (of("workItems").length > 0) this.#checkRouted();
     for (const { record } of of("ledgers")) {
       const paying = this.rows("runs").filter((run) => run.billing && isOpen(run)).map(({ id }) => id);
       assert.deepEqual(Object.keys(record.reservations).sort(), paying.sort(), "reservations are not the paid runs");
@@ -96,6 +99,13 @@ export class Monitor {
     const { running, ready, parked, held } = loop.open;
     const counted = [runs.filter(({ status }) => status === "running").length, runs.length];
     assert.deepEqual([running, running + ready + parked + held], counted, "a loop miscounts its runs");
+  }
+
+  #checkRouted(): void {
+    const items = this.rows("workItems");
+    assert.equal(new Set(items.map((item) => item.idempotencyKey)).size, items.length, "an event has two work items");
+    const active = items.filter(({ status }) => status === "admitted" || status === "running");
+    assert.ok(active.length <= ROUTE_CAP, "a route is over its cap");
   }
 
   /** Who pays for a run. Its start and its end both move them on to the day of `now`. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { event, shellTemplate } from "../routes/support.ts";
 import { HOUR, MINUTE, SECOND } from "../support/fake_clock.ts";
-import { isOpen } from "./monitor.ts";
+import { isOpen, ROUTE_CAP } from "./monitor.ts";
 import { SCHEDULES } from "./slots.ts";
 import type { World } from "./world.ts";
 
@@ -28,6 +29,8 @@ export async function populate(world: World): Promise<void> {
   const { random } = world;
   if (random.oneIn(2)) await world.call("setBudget", { budgets: daily(3), runCap: { usd: 1 } });
   await world.call("createWorkflow", workflowOf(world));
+  await world.call("importTemplate", shellTemplate("routed", { only: "true" }));
+  await world.call("saveRoute", { name: "route", template: "routed", projectPath: "/", maxActive: ROUTE_CAP });
   const flow = () => ({ type: "workflow", workflowId: "flow", timeoutMs: random.pick(null, 30 * MINUTE) });
   for (const name of ["one", "two", "three"]) {
     const target = random.pick(COMMAND, COMMAND, AGENT, flow());
@@ -41,6 +44,7 @@ export async function populate(world: World): Promise<void> {
       maxAttempts: random.pick(1, 1, 3),
       retryDelayMs: random.pick(0, 2 * MINUTE),
       jitterMs: random.pick(0, 0, MINUTE),
+      notify: random.pick(undefined, ["mailto:someone@example.com"]),
       breaker: random.pick("off", 2),
       ...target === AGENT && { budgets: daily(2), ...random.pick({}, { runCap: { usd: 0.5 } }) },
       ...target === COMMAND && random.oneIn(4) && { goal: { objective: "Pass", check: "true", maxTurns: 2 } },
@@ -83,6 +87,9 @@ export const ACTIONS = {
     const { parents = ["none"], part } = anyRun(world, (run) => isOpen(run) && run.job?.target.type === "approval");
     const decision = world.random.pick("approve", "approve", "reject");
     return world.call("decideApproval", { id: parents.at(-1), stepId: part?.stepId ?? "a", decision }, fault);
+  }],
+  deliver: [8, (world: World, fault) => {
+    return world.call("routeEvent", { routeName: "route", event: event(`event-${world.random.below(6)}`) }, fault);
   }],
   carryOn: [1, (world: World, fault) => {
     return world.call("recoverWorkflowRun", { id: anyRun(world, (run) => run.flow && !isOpen(run)).id }, fault);

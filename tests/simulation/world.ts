@@ -79,10 +79,15 @@ export class World {
     }
   }
 
+  #hasUnfinished(): boolean {
+    const isWaiting = ({ status }) => ["queued", "deferred", "admitted", "running"].includes(status);
+    return this.monitor.rows("runs").some(isOpen) || this.monitor.rows("workItems").some(isWaiting);
+  }
+
   /** Once the faults and the schedules stop, all that was begun must come to an end. */
   async #drain(): Promise<void> {
     for (const id of this.loopIds) await this.call("stopLoop", { id });
-    for (let round = 0; this.monitor.rows("runs").some(isOpen); round++) {
+    for (let round = 0; this.#hasUnfinished(); round++) {
       assert.ok(round < DRAIN_ROUNDS, "a run never ends");
       const before = this.started.size;
       for (const worker of this.workers) {
