@@ -86,7 +86,11 @@ export function classify(run: Run, { stderr, stdout }: Tail): Classification {
 /** A run's failure, under a fingerprint that its repeats share. */
 export async function failureOf(loop: Loop, run: Run, tail: Tail = { stdout: "", stderr: "" }): Promise<Failure> {
   const found = classify(run, tail);
-  const classification = found === "unknown" && isRouted(loop) ? "route_functional" : found;
+  const classification = loop.tripped
+    ? "circuit_breaker"
+    : found === "unknown" && isRouted(loop)
+    ? "route_functional"
+    : found;
   const cause = (run.error || tail.stderr || tail.stdout).replace(/\d{4}-\d\d-\d\dT\S+/g, "<timestamp>");
   const hash = await digest(
     loop.id,

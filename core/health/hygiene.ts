@@ -41,7 +41,7 @@ export function canonicalName(loop: LoopView, places: Places): string {
   const prefix = prefixOf(loop, places);
   const parts = loop.name.toLowerCase().split(":");
   const isAgent = (part: string) => parts.length > 1 && (PROVIDERS.some((name) => name === part) || ACCOUNT.test(part));
-  const all = words(parts.filter((part) => !isAgent(part)).join(" "));
+  const all = words(parts.filter((part) => !isAgent(part)).join(" ")).filter((word) => word !== loop.id.slice(-8));
   if (all[0] === "repo" || all[0] === "machine") all.shift();
   const task = [...new Set(all)].filter((word) => !prefix.includes(word));
   while (task.length > 1 && CADENCE.test(task.at(-1)!)) task.pop();

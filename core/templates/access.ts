@@ -12,9 +12,11 @@ export function checkConfined({ steps }: WorkflowDefinition, { breakGlass = fals
     if (target.type !== "agent") continue;
     const refusal = (cause: string) => invalid(`Cannot render step ${quote(id)}: ${cause}`);
     if (target.promptFile !== undefined) throw refusal("a template holds its prompts itself, so it has no promptFile");
-    const { unconfined, writes, commands } = rightsOf(target);
+    const { unconfined, writes, commands, sandbox } = rightsOf(target);
     if (readOnly && writes) throw refusal("this template only reads, and these settings would let its agents write");
-    if (!breakGlass && (unconfined || commands.some((command) => RUNS_ANYTHING.test(command)))) {
+    const runsAnything = (target.permissionMode === "auto" && !sandbox) ||
+      commands.some((line) => RUNS_ANYTHING.test(line));
+    if (!breakGlass && (unconfined || runsAnything)) {
       throw refusal("a template cannot give an agent full access; write that in a workflow file of your own");
     }
   }
