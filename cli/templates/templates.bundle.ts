@@ -11,12 +11,12 @@ const MAX_FILE_BYTES = 2 * 1024 * 1024;
 
 type Filter = { source?: string };
 
-async function all({ input, connect }: Call<Filter>): Promise<TemplateSummary[]> {
+async function all({ input, connect }: Call<Filter>, check?: boolean): Promise<TemplateSummary[]> {
   const source = sourceOf(input);
   const { app } = await connect();
   const found: TemplateSummary[] = [];
   while (true) {
-    const { templates } = await app.listTemplates({ source, limit: MAX_PAGE, offset: found.length });
+    const { templates } = await app.listTemplates({ source, check, limit: MAX_PAGE, offset: found.length });
     found.push(...templates);
     if (templates.length < MAX_PAGE) return found;
   }
@@ -70,10 +70,10 @@ export async function render({ input, connect }: Call<RenderInput>): Promise<Ans
   return { json: workflow, text: () => JSON.stringify(workflow, null, 2).split("\n") };
 }
 
-/** `loops templates validate`. A stored template was checked when it was imported, so reading it back is the test. */
+/** `loops templates validate` */
 export async function validate(call: Call<Filter & { file?: string }>): Promise<Answer> {
   if (call.input.file === undefined) {
-    const templates = await all(call);
+    const templates = await all(call, true);
     return { json: { ok: true, templates }, text: () => [`Valid: ${counted(templates.length, "template")}`] };
   }
   const definition = await read(call.input.file);

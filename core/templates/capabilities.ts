@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
-import { LoopsError, quote } from "../errors.ts";
+import { invalid, LoopsError, messageOf, quote } from "../errors.ts";
 import { paging, reference, text } from "../fields.ts";
 import { nameSchema } from "../loops/definition.ts";
 import { put, remove } from "../records.ts";
@@ -34,14 +34,20 @@ function summaryOf(template: Template): TemplateSummary {
 }
 
 export const listTemplates = capability({
-  summary: "List templates, the built-in ones first",
+  summary: "List templates, the built-in ones first; with `check`, refuse if one has a fault",
   access: "read",
   route: "GET /v1/templates",
-  input: () => z.strictObject({ source: source(), ...paging(200) }),
+  input: () => z.strictObject({ source: source(), check: z.optional(z.boolean()), ...paging(200) }),
   output: () => z.object({ templates: z.array(summarySchema()) }),
-  async handler({ store }, { source, limit, offset }) {
+  async handler({ store }, { source, check, limit, offset }) {
     const matching = (await allTemplates(store)).filter((template) => source === "all" || template.source === source);
-    return { templates: matching.slice(offset, offset + limit).map(summaryOf) };
+    const page = matching.slice(offset, offset + limit);
+    for (const template of check ? page : []) {
+      await checkTemplate(template).catch((error) => {
+        throw invalid(`Cannot use the template ${quote(template.id)}: ${messageOf(error)}`);
+      });
+    }
+    return { templates: page.map(summaryOf) };
   },
 });
 
@@ -124,7 +130,7 @@ export const deleteTemplate = capability({
     decide(context, async (store) => {
       const template = await findTemplate(store, id);
       if (template.source === "builtin") {
-        throw new LoopsError("VALIDATION_ERROR", `Cannot delete ${quote(id)}: it is built in`);
+        throw invalid(`Cannot delete ${quote(id)}: it is built in`);
       }
       const stored = await store.get("templates", [template.id]);
       return { changes: stored.map((row) => remove("templates", row)), answer: { template: summaryOf(template) } };

@@ -1,7 +1,7 @@
 import { invalid, messageOf, quote } from "../errors.ts";
 import { didYouMean } from "../suggest.ts";
 import type { Problem } from "../workflows/check.ts";
-import { MAX_STEPS } from "../workflows/workflow.ts";
+import { MAX_STEPS, workflowDefinitionSchema } from "../workflows/workflow.ts";
 import { variablesOf } from "./agents.ts";
 import { mapStrings, namesIn, type Path, standsAlone } from "./placeholders.ts";
 import { renderDefinition, type StepSource } from "./render.ts";
@@ -72,6 +72,17 @@ function variableProblems({ variables }: TemplateDefinition): Problem[] {
   });
 }
 
+/** A placeholder can stand for any value, but never for a key. */
+function unknownKeys(workflow: Record<string, unknown>, steps: StepSource[]): Problem[] {
+  const plain = { ...workflow, steps: steps.map(({ if: _, ...step }) => step) };
+  return (workflowDefinitionSchema().safeParse(plain, { jitless: true }).error?.issues ?? []).flatMap((issue) =>
+    (issue.code === "unrecognized_keys" ? issue.keys : []).map((key) => ({
+      path: ["workflow", ...issue.path as Path, key],
+      message: `Unknown key ${quote(key)}`,
+    }))
+  );
+}
+
 /** The faults of a template that no choice of values would mend. */
 export function templateProblems(template: TemplateDefinition): Problem[] {
   const problems = [...variableProblems(template), ...shapeProblems(template.workflow)];
@@ -99,7 +110,7 @@ export function templateProblems(template: TemplateDefinition): Problem[] {
   if (JSON.stringify(template.workflow).length > MAX_TEMPLATE_LENGTH) {
     problems.push({ path: ["workflow"], message: `It is longer than ${MAX_TEMPLATE_LENGTH} characters` });
   }
-  return problems;
+  return [...problems, ...unknownKeys(template.workflow, steps)];
 }
 
 /** Text for a variable's place that most fields take. */

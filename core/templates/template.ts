@@ -32,7 +32,10 @@ export const variableSchema = () =>
 export const templateDefinitionSchema = () =>
   z.strictObject({
     id: z.string().check(
-      z.regex(/^[a-zA-Z0-9][a-zA-Z0-9._:-]{0,127}$/, "must be 1-128 letters, digits or . _ : - and start with neither"),
+      z.regex(
+        /^[a-zA-Z0-9][a-zA-Z0-9._:-]{0,127}$/,
+        "must be 1-128 letters, digits and ._:- that start with a letter or digit",
+      ),
     ),
     name: nameSchema(),
     description: z._default(text(10_000), ""),

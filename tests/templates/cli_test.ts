@@ -25,6 +25,7 @@ async function lifecycle(cli, env) {
   assert.match(clash.stderr, /taken by the builtin template/);
   assert.deepEqual((await json("templates", "list", "--source", "custom")).map(({ id }) => id), ["greet"]);
   assert.equal((await json("template", "show", "Greeting")).id, "greet");
+  assert.equal((await json("templates", "validate")).templates.length, 12);
   assert.equal(await code("templates", "render", "greet"), 64);
   const who = "$(touch owned); `touch owned` \"'";
   const workflow = await json("workflows", "create", "--template", "greet", "--name", "hi", ...vars({ who }));
