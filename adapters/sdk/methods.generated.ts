@@ -139,7 +139,7 @@ export interface Methods {
   getTemplate: Method<"getTemplate">;
   /** Store a custom template */
   importTemplate: Method<"importTemplate">;
-  /** List templates, the built-in ones first */
+  /** List templates, the built-in ones first; with `check`, refuse if one has a fault */
   listTemplates: Method<"listTemplates">;
   /** Give the workflow that a template makes of some values, without storing it */
   renderTemplate: Method<"renderTemplate">;

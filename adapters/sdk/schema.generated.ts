@@ -1002,7 +1002,7 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    /** List templates, the built-in ones first */
+    /** List templates, the built-in ones first; with `check`, refuse if one has a fault */
     get: operations["listTemplates"];
     put?: never;
     /** Store a custom template */
@@ -6753,6 +6753,7 @@ export interface operations {
     parameters: {
       query?: {
         source?: "all" | "builtin" | "custom";
+        check?: boolean;
         limit?: number;
         offset?: number;
       };
