@@ -113,6 +113,17 @@ Deno.test("it migrates PostgreSQL, and runs a job through a server and a runner"
   assert.equal(await runner.stop("SIGTERM"), 0);
 });
 
+Deno.test("its templates are inside it", async () => {
+  assert.ok((await cli.json(["templates", "list"], { env: freshStore() })).length > 0);
+});
+
+Deno.test("a service starts the installed executable, never a cache", async () => {
+  const env = { ...freshStore(), PATH: `${dirname(LOOPS_BIN)}:${cli.env.PATH}` };
+  const { path } = await cli.json(["daemon", "install", "--platform", "linux", "--dir", "units"], { env });
+  const [start] = /^ExecStart=.*/m.exec(Deno.readTextFileSync(path));
+  assert.ok([LOOPS_BIN, Deno.realPathSync(LOOPS_BIN)].some((file) => start.includes(file)), start);
+});
+
 Deno.test("loops-daemon is loops daemon", async () => {
   const env = freshStore();
   await same("loops-daemon status", "loops daemon status --json", 0, { env });
