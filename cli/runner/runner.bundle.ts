@@ -8,6 +8,7 @@ import { outcomeOf } from "../../core/work/report.ts";
 import type { Answer, Call, FlagValues } from "../command.ts";
 import { daemonSettings } from "../daemon/settings.ts";
 import { counted } from "../terminal/format.ts";
+import { keptWorktrees, worktreeLines } from "../system/worktrees.ts";
 import { fields } from "../terminal/layout.ts";
 import { oneOf, option, wholeNumber } from "../values.ts";
 import { VERSION } from "../version.ts";
@@ -54,15 +55,18 @@ export async function status({ plan, env }: Call<unknown, "runner">): Promise<An
   const { runnerId, apiUrl, apiKey } = plan;
   const stateDir = runnerStateDir(runnerId, env);
   const unfinishedRuns = (await connectRemote({ apiUrl, apiKey }).listClaims({})).claims.length;
+  const worktrees = await keptWorktrees(stateDir);
   const own = { ok: true, service: "loops-runner", state: "control_plane_ready", runnerId, machineId: runnerId };
   return {
-    json: { ...own, ...describeRole(plan), version: VERSION, unfinishedRuns, stateDir },
-    text: () =>
-      fields({
+    json: { ...own, ...describeRole(plan), version: VERSION, unfinishedRuns, stateDir, worktrees },
+    text: () => [
+      ...fields({
         Runner: runnerId,
         Server: `${apiUrl} accepts its key`,
         "Unfinished runs": unfinishedRuns,
         "State directory": stateDir,
       }),
+      ...worktreeLines(worktrees),
+    ],
   };
 }

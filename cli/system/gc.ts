@@ -1,26 +1,13 @@
-import type { KeptWorktree } from "../../adapters/agents/worktree.ts";
-import type { Answer, Call, Line } from "../command.ts";
+import type { Answer, Call } from "../command.ts";
 import { counted } from "../terminal/format.ts";
-import { table } from "../terminal/layout.ts";
 import { atMostOne, option, wholeNumber } from "../values.ts";
+import { keptWorktrees, worktreeLines } from "./worktrees.ts";
 
 const DEFAULT_MAX_AGE_DAYS = 30;
 const DEFAULT_KEEP_PER_LOOP = 20;
 const DEFAULT_BACKUP_KEEP = 3;
 
 type Input = { maxAgeDays?: string; keepPerLoop?: string; backupKeep?: string; dryRun?: boolean; apply?: boolean };
-
-function worktreeLines(worktrees: KeptWorktree[] = []): Line[] {
-  return worktrees.length === 0 ? [] : [
-    "",
-    'These worktrees hold an agent\'s work or are in use. Loops never deletes them: use "git worktree remove".',
-    ...table(worktrees, [
-      { title: "PATH", cell: ({ path }) => path },
-      { title: "BRANCH", cell: ({ branch }) => branch ?? "-" },
-      { title: "REPOSITORY", cell: ({ repository }) => repository ?? "-" },
-    ]),
-  ];
-}
 
 /** `loops gc` */
 export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
@@ -32,7 +19,7 @@ export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
   const { history } = await app.pruneHistory({ maxAgeDays, keepPerLoop, dryRun });
   if (!dryRun) embedded?.checkpoint();
   const worktrees = embedded &&
-    await (await import("../../adapters/agents/agents.bundle.ts")).listKeptWorktrees(embedded.dataDir);
+    await keptWorktrees(embedded.dataDir);
   const files = embedded &&
     (await import("../../adapters/backup/backup.bundle.ts")).pruneBackups(embedded.dataDir, { keep, dryRun });
   const paths = files ? [...files.backups.pruned, ...files.strayFiles] : [];

@@ -46,7 +46,8 @@ export function followRun(draft: LoopDraft, run: Run, wasCancelled: boolean): vo
   if (run.status === "succeeded") return countSuccess(draft, run);
   if (isFailure(run.status)) {
     if (!wasCancelled && mayRetry(loop, run)) queueRetry(draft, run);
-    else if (run.trigger === "schedule") countFailure(loop, run.startedAt ?? now, now);
+    // A workflow or goal that its budget cut short is not broken, and a breaker could outlast the window.
+    else if (run.trigger === "schedule" && run.reason !== "budget") countFailure(loop, run.startedAt ?? now, now);
   }
   // "Try later" would mean never for a loop with no later slot.
   const later = run.status === "skipped" && (run.reason === "deferred" || run.retryAt !== undefined);

@@ -76,7 +76,8 @@ Deno.test("a runner runs real claude for a server, under the tenant's budget", a
   await using deployment = await Deployment.open();
   const { cli } = deployment;
   const { env, runnerEnv } = await deployment.tenant();
-  await deployment.start(["runner"], { ...await runnerEnv("runner-1"), ...real.env }).logged(/is online/);
+  const runner = deployment.start(["runner"], { ...await runnerEnv("runner-1"), ...real.env });
+  await runner.logged(/is online/);
   const repository = makeRepository(real.directory);
   const flags = ["--provider", "claude", "--cwd", repository, "--worktree", "required"];
 
@@ -84,6 +85,7 @@ Deno.test("a runner runs real claude for a server, under the tenant's budget", a
   const wrote = await runOnce(cli, "write", flags, env);
   checkWrote(wrote, repository);
   assert.match(await cli.text(["logs", "write"], { env }), /^Done\.$/m);
+  assert.ok((await cli.text(["runner", "status"], { env: runner.env })).includes(wrote.worktree.path));
 
   const { budgets: [budget] } = await cli.json(["budget", "set", "240-tokens/month"], { env });
   assert.deepEqual([budget.spent, budget.remaining], [240, 0]);

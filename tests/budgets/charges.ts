@@ -119,6 +119,21 @@ export function failureCases(test: ScenarioTest): void {
     });
   }
 
+  test("a workflow that its budget cuts short fails, but does not open the breaker", async (s) => {
+    const steps = [
+      { id: "prepare", target: { type: "command", command: "true" } },
+      { id: "work", dependsOn: ["prepare"], target: { type: "agent", provider: "claude", prompt: "Do it" } },
+    ];
+    await s.app.createWorkflow({ name: "flow", steps });
+    await s.create({ target: { type: "workflow", workflowId: "flow" }, budgets: [usd(0)], breaker: 1, maxAttempts: 2 });
+    for (const minute of [1, 2]) {
+      await s.runAt(minute * MINUTE);
+      assert.deepEqual(await s.worker.claim(), []);
+    }
+    await s.assertHistory(["1 budget", "2 budget"]);
+    assert.deepEqual([(await s.runs())[0].status, (await s.loop()).failuresInRow], ["failed", 0]);
+  });
+
   test("an agent's breaker opens after five failures unless it is turned off", async (s) => {
     await createAgent(s);
     for (let minute = 1; minute <= 5; minute++) await s.runAt(minute * MINUTE, failed("auth"));
