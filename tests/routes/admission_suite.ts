@@ -73,7 +73,7 @@ export function admissionSuite(test: ScenarioTest): void {
       if (ends && running.length > 0) await scenario.worker.finish(running.shift());
       for (const claimed of await claim()) running.push(claimed), started.push(claimed.target.env.EVENT);
     };
-    const moves = fc.sample(move, { seed: 6, numRuns: 40 });
+    const moves = await fc.sample(move, { seed: 6, numRuns: 40 });
     for (const [n, { group, cap, ends }] of moves.entries()) {
       await send(event(String(n), { projectGroup: group, max_active: cap }));
       await step(ends);
