@@ -20,7 +20,9 @@ export async function sha256(text: string): Promise<string> {
   return new Uint8Array(await crypto.subtle.digest("SHA-256", new TextEncoder().encode(text))).toHex();
 }
 
+let collate: Intl.Collator["compare"] | undefined;
+
 /** The hash of a JSON value with its keys in English collation order, whatever the host's locale. */
 export function canonicalHash(value: unknown): Promise<string> {
-  return sha256(serialize(value, new Intl.Collator("en").compare));
+  return sha256(serialize(value, collate ??= new Intl.Collator("en").compare));
 }

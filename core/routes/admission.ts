@@ -11,7 +11,7 @@ import type { Template } from "../templates/template.ts";
 import { queueOf } from "../work/queue.ts";
 import { workflowRunFields } from "../workflows/actions.ts";
 import { anchorOf, newWorkflow } from "../workflows/create.ts";
-import type { Workflow, WorkflowDefinition } from "../workflows/workflow.ts";
+import type { Workflow } from "../workflows/workflow.ts";
 import { count, type Counts, COUNTS_ID, isFull, joinLine, leastUsed, noCounts, openLines } from "./caps.ts";
 import { isFinal, type Request, type WorkItem } from "./item.ts";
 import { type ItemCap, type Plan, planOf } from "./plan.ts";
@@ -47,6 +47,7 @@ export class Admission {
   readonly #row: Loop;
   readonly #before: string;
   readonly #items = new Map<string, WorkItem>();
+  readonly #prepared = new Map<Plan, Promise<Workflow>>();
   readonly #template: (reference: string) => Promise<Template>;
   readonly #locate?: Locate;
 
@@ -100,8 +101,9 @@ export class Admission {
     return planOf(request, this.#locate);
   }
 
-  async render(plan: Plan, idempotencyKey: string, choice?: Partial<Settings>): Promise<WorkflowDefinition> {
-    return await workflowOf(plan, await this.#template(plan.templateId), await nameOf(plan, idempotencyKey), choice);
+  /** The workflow for a plan, unless a pool has a say in it. Made once, so that many can be begun side by side. */
+  prepare(plan: Plan, idempotencyKey: string): Promise<Workflow> {
+    return this.#prepared.get(plan) ?? this.#prepared.set(plan, this.#build(plan, idempotencyKey)).get(plan)!;
   }
 
   /** Admits an item or defers it. If it throws, it has changed nothing. */
@@ -118,12 +120,15 @@ export class Admission {
     const full = plan.caps.find((cap) => isFull(this.counts, cap));
     if (full) {
       // Whoever sends the event hears now that it could never run.
-      if (item.version === 0) await this.render(plan, item.idempotencyKey);
+      if (item.version === 0) await this.prepare(plan, item.idempotencyKey);
       return { item: this.#defer(item, full, placing) };
     }
     const taken = plan.caps.map(({ keys }) => leastUsed(this.counts, keys).key);
-    const choice = Object.assign({}, ...plan.caps.map(({ choices }, at) => choices?.get(taken[at]!)));
-    const admitted = await this.#start(item, plan, await this.render(plan, item.idempotencyKey, choice));
+    const chosen = plan.caps.flatMap(({ choices }, at) => choices?.get(taken[at]!) ?? []);
+    const workflow = chosen.length > 0
+      ? await this.#build(plan, item.idempotencyKey, Object.assign({}, ...chosen))
+      : await this.prepare(plan, item.idempotencyKey);
+    const admitted = this.#start(item, plan, workflow);
     return {
       admitted,
       item: this.update(item, {
@@ -155,10 +160,15 @@ export class Admission {
     return this.update(item, { ...placing, status: "deferred", line, lastReason });
   }
 
-  async #start(item: WorkItem, { settings, project, fields }: Plan, definition: WorkflowDefinition): Promise<Admitted> {
-    const { now } = this;
+  async #build(plan: Plan, idempotencyKey: string, choice?: Partial<Settings>): Promise<Workflow> {
+    const template = await this.#template(plan.templateId);
+    const definition = await workflowOf(plan, template, await nameOf(plan, idempotencyKey), choice);
     // Archived from the start, it takes no name and nobody can start it outside the caps.
-    const workflow: Workflow = { ...await newWorkflow(definition, now), status: "archived" };
+    return { ...await newWorkflow(definition, this.now), status: "archived" };
+  }
+
+  #start(item: WorkItem, { settings, project, fields }: Plan, workflow: Workflow): Admitted {
+    const { now } = this;
     const input = { workflowInvocationId: item.invocationId, workflowWorkItemId: item.id };
     const start = workflowRunFields(workflow, { input, place: compact({ cwd: project.path, path: settings.path }) });
     const { reviewer } = reviewOf(settings, fields);
@@ -167,7 +177,7 @@ export class Admission {
     const draft = new LoopDraft({
       ...anchorOf(workflow),
       version: 0,
-      name: definition.name.replace(/workflow$/, "run"),
+      name: workflow.definition.name.replace(/workflow$/, "run"),
       runsOn: settings.runsOn && normalizeLabels(settings.runsOn),
       routing: { itemId: item.id, status: "admitted" },
     }, now);

@@ -6,6 +6,7 @@ import { Admission, newItem } from "./admission.ts";
 import { type Answer, answerOf } from "./answer.ts";
 import type { Identity } from "./identify.ts";
 import { type Invocation, isFinal, isWaiting, type Request, uniqueKey, type WorkItem } from "./item.ts";
+import type { Plan } from "./plan.ts";
 import { MAX_ATTEMPTS } from "./settings.ts";
 import { catchUp, isRefusal } from "./sweep.ts";
 
@@ -30,6 +31,8 @@ interface Known {
   invocations: Map<string, Invocation>;
   changedInvocations: Map<string, Invocation>;
   answers: Map<string, Answer>;
+  /** For the deliveries that look new. */
+  plans: Map<Request, Plan>;
 }
 
 const keysOf = ({ routeKey, keys }: Identity) => keys.map((idempotencyKey) => uniqueKey({ routeKey, idempotencyKey }));
@@ -54,8 +57,20 @@ async function readKnown({ store }: Admission, deliveries: readonly Delivery[]):
     ),
     invocations: new Map(invocations.map((invocation) => [invocation.id, invocation])),
     changedInvocations: new Map(),
+    plans: new Map(),
     answers: new Map(requests.map(({ id, answer }) => [id, answer as Answer])),
   };
+}
+
+/** Hashing a workflow waits for another thread, so a batch begins them all at once. A refusal comes again in turn. */
+async function prepareNew(admission: Admission, known: Known, deliveries: readonly Delivery[]): Promise<void> {
+  const firsts = new Map(deliveries.toReversed().map((delivery) => [keysOf(delivery.identity)[0]!, delivery]));
+  const unknown = [...firsts].filter(([key]) => !known.byKey.has(key));
+  await Promise.allSettled(unknown.map(async ([, { request, identity }]) => {
+    const plan = await admission.plan(request);
+    known.plans.set(request, plan);
+    await admission.prepare(plan, identity.idempotencyKey);
+  }));
 }
 
 /** A task that is still open after its run has ended gets another, after a wait and only so often. */
@@ -77,7 +92,7 @@ async function offer(admission: Admission, known: Known, { request, identity }: 
   const earlier = known.invocations.get(offered.invocationId);
   // An event is what it first was, but a task is as it stands now.
   const event = routeKey === "todos-task" ? request.event : earlier?.event ?? request.event;
-  const plan = await admission.plan({ ...request, event });
+  const plan = (!found && known.plans.get(request)) || await admission.plan({ ...request, event });
   const { item, admitted } = await admission.offer(offered, plan);
   const asked = ({ event, settings, routeName }: Request) => JSON.stringify([event, routeName ?? settings]);
   if (!earlier || asked(earlier) !== asked(plan.request)) {
@@ -128,6 +143,7 @@ async function takeAll(context: Context, deliveries: readonly Delivery[]): Promi
   return await decide({ ...context, requestKey: undefined }, async (store, now) => {
     const admission = await Admission.open(context, store, now);
     const known = await readKnown(admission, deliveries);
+    await prepareNew(admission, known, deliveries);
     const answers: (Answer | Error)[] = [];
     for (const delivery of deliveries) {
       answers.push(
