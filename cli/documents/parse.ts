@@ -14,10 +14,19 @@ const HINTS: readonly [RegExp, string][] = [
   [/^[\s-]*[\w-]+:\s+[^\s"'{[].*:(\s|$)/, 'a value that holds ": " needs quotes'],
 ];
 
+/** The same for what comes with text that was copied from elsewhere. The parser may stumble only on a later line. */
+const PASTED: readonly [RegExp, string][] = [
+  [/^```/m, "remove the ``` lines of the Markdown around it"],
+  [/^[ \t]*\/[/*]/m, 'a comment starts with "#", and JSON has none'],
+  [/(^ *|:)\u00a0/m, "replace its no-break spaces with plain ones"],
+];
+
 function syntaxError(name: string, text: string, { reason, mark }: YAMLException): Error {
   if (!mark) return invalid(`${name}: ${reason}`);
   const line = text.slice(mark.position - mark.column, mark.position + 200).split(/[\r\n]/, 1)[0]!.slice(0, 1000);
-  const hint = /duplicated|tab char/.test(reason) ? undefined : HINTS.find(([mistake]) => mistake.test(line))?.[1];
+  const [, hint] = /duplicated|tab char/.test(reason)
+    ? []
+    : HINTS.find(([mistake]) => mistake.test(line)) ?? PASTED.find(([mistake]) => mistake.test(text)) ?? [];
   return invalid(`${name}:${lineAndColumn(text, mark.position)}: ${reason}${hint ? `; ${hint}` : ""}`);
 }
 
