@@ -64,7 +64,7 @@ function newPart(graph: Graph, run: Run, index: number): NewPart {
 
 /** Approvals that a failure has made pointless. Nothing else would end them. */
 function staleApprovals(draft: LoopDraft, run: Run, graph: Graph): Run[] {
-  if (!run.flow!.failure || graph.approvals.length === 0) return [];
+  if (graph.approvals.length === 0) return [];
   return draft.openRuns({ parts: true }).filter(({ parents, part, job }) =>
     parents?.at(-1) === run.id && job!.target.type === "approval" &&
     (graph.definition.steps[graph.indexOf.get(part!.stepId!)!]!.when ?? "success") === "success"
@@ -83,8 +83,7 @@ function advance(draft: LoopDraft, run: Run, graph: Graph): Next {
     else record(draft, run, "step_skipped", graph.definition.steps[index]!.id, { error: SKIP_CAUSES[state] });
   }
   draft.update(run, {});
-  if (states.includes("r")) return { start, stop: staleApprovals(draft, run, graph) };
-  return { end: flow.failure ?? { status: "succeeded" } };
+  return states.includes("r") ? { start } : { end: flow.failure ?? { status: "succeeded" } };
 }
 
 /** `continueOnFailure` passes over a step's own failure only: not a crash, a cancellation or a spent budget. */
@@ -144,14 +143,17 @@ export const flowSupervisor: Supervisor = {
       const said = `[${id} ${STEP_STATES[state]}]\n${part.agent?.finalText ?? part.tail ?? ""}\n`;
       run.tail = `${run.tail ?? ""}${said}`.slice(-TAIL_BYTES).toWellFormed();
     }
-    if (!FINISHED_STATES.includes(state) && !flow.failure) {
+    const failsRun = !FINISHED_STATES.includes(state) && !flow.failure;
+    if (failsRun) {
       // A run that a budget stops after some of its work is done has not been skipped.
       const ending = reason === "budget" && flow.states.includes("s") ? "failed" : status;
       const { failureClass, retryAt } = part;
       const cause = `Step ${quote(id)}: ${error ?? status}`;
       flow.failure = { status: ending, reason, exitCode, failureClass, retryAt, error: cause };
     }
-    return run.stopCause === undefined ? advance(draft, run, graph) : { start: [] };
+    if (run.stopCause !== undefined) return { start: [] };
+    const next = advance(draft, run, graph);
+    return failsRun && "start" in next ? { ...next, stop: staleApprovals(draft, run, graph) } : next;
   },
 
   ended(draft, run) {

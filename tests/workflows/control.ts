@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { MAX_STEPS } from "../../core/workflows/workflow.ts";
 import { DAY, HOUR, MINUTE } from "../support/fake_clock.ts";
 import { FakeWorker } from "../support/fake_worker.ts";
 import type { ScenarioTest } from "../support/scenario.ts";
@@ -42,6 +43,13 @@ export function approvalTests(test: ScenarioTest): void {
     await flow.assertState("running: a running, b running, c pending, ok waiting");
     await flow.drain({ a: FAILS });
     await flow.assertState("failed: a failed, b succeeded, c skipped, ok cancelled");
+  });
+
+  test("one rejection ends the approvals of the widest workflow", async (s) => {
+    const steps = Array.from({ length: MAX_STEPS }, (_, at) => approval(`s${at}`));
+    const flow = await Flow.start(s, steps, { maxParallel: 2 });
+    await s.app.decideApproval({ id: flow.id, stepId: "s5", decision: "reject" });
+    assert.equal((await flow.run()).status, "failed");
   });
 }
 
