@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { dirname } from "node:path";
-import { parse } from "yaml";
+import { CORE_SCHEMA, load, mergeTag } from "js-yaml";
 import { ROOT } from "../../packaging/sources.ts";
 import { Role } from "../server/deployment.ts";
 import { Cli, LOOPS_BIN } from "../support/cli.ts";
@@ -12,7 +12,7 @@ Deno.test("the compose file's commands, run without containers, bring up a servi
   await using cli = new Cli();
   Object.assign(cli.env, { LOOPS_DATA_DIR: undefined });
   const text = Deno.readTextFileSync(`${ROOT}compose.yaml`).replaceAll("/etc/loops", cli.dir).replaceAll("$$", "$");
-  const { admin, server, runner } = parse(text, { merge: true }).services;
+  const { admin, server, runner } = load(text, { schema: CORE_SCHEMA.withTags(mergeTag) }).services;
   for (const volume of ["server", "runner"]) Deno.mkdirSync(`${cli.dir}/${volume}`);
   const [variable] = Object.keys(admin.environment);
   const owner = { [variable]: (await cluster.createDatabase({ owner: "postgres" })).migratorDsn };
