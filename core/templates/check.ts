@@ -28,7 +28,7 @@ function scriptArguments({ command, args }: Record<string, unknown>): number {
   const leading = String(command).trim().split(/\s+/);
   const words = [...leading, ...Array.isArray(args) ? args.map(String) : []];
   if (words.some((word) => JOINS_ARGUMENTS.test(word))) return Infinity;
-  const program = words.findLastIndex((word) => INTERPRETER.test(word));
+  const program = words.findIndex((word) => INTERPRETER.test(word));
   if (program < 0) return 0;
   const options = Math.max(program, words.findLastIndex((word) => SCRIPT_FLAG.test(word)));
   const script = words.findIndex((word, at) => at > options && !word.startsWith("-"));
