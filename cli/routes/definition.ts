@@ -44,6 +44,7 @@ function valueOf(key: string, given: unknown, origin?: Origin): unknown {
   const flag = (ROUTING_FLAGS as Record<string, Flag>)[key];
   if (!flag?.value || given === undefined || given === null) return given ?? undefined;
   if (key === "var") return variablesOf(given);
+  if (typeof given === "string" && (flag.value === "MODE" || key === "provider")) return given.trim().toLowerCase();
   const read = (one: unknown): unknown => {
     // The schema names what is wrong with anything else.
     if (typeof one === "object") return one;

@@ -29,7 +29,7 @@ export function routingLoop(id: string, now: number, routing: Routing): Loop {
     version: 1,
     internal: true,
     routing,
-    name: "routes",
+    name: "event admission",
     labels: [],
     status: "stopped",
     schedule: { type: "once", at: iso(now) },

@@ -12,7 +12,7 @@ Deno.test("an event comes from a flag, a file, the environment or stdin, and a d
   await using cli = new Machine();
   const saved = `\uFEFF${JSON.stringify(event("a"), null, 2).replaceAll("\n", "\r\n")}\r\n`;
   Deno.writeTextFileSync(`${cli.dir}/event.json`, saved);
-  const dryRun = ["routes", "create", "generic", "--dry-run", "--provider", "claude"];
+  const dryRun = ["routes", "create", "generic", "--dry-run", "--provider", "Claude"];
   const preview = await cli.json([...dryRun, "--event-json", saved]);
   assert.equal(preview.workflow.name, "event:generic:ci:check.failed:a:workflow");
   assert.deepEqual(await cli.json([...dryRun, "--event-file", "event.json"]), preview);

@@ -59,7 +59,7 @@ async function fill({ app, runner, call }, routes) {
   await app.writeReceipt({ run_id: runId, summary: MARK }, { requestId: "request-1" });
   await app.saveRoute({ name: "b-route", description: MARK, projectPath: `/${MARK}`, runsOn: ["nowhere"] });
   await app.setRouteSecret({ name: "b-route", secret: `${MARK}-secret` });
-  await app.sendEvent({ name: "b-route", id: MARK, type: MARK, source: MARK });
+  await app.sendEvent({ name: "b-route", id: "b-event", type: "b", source: "b", subject: MARK });
   for (const route of routes.filter(({ capability }) => capability.creates)) {
     await call(route, sampleInputs(route.input, { reference: `b-${route.name}`, filler: MARK })[0]);
   }
