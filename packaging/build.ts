@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { bundle, linkBundles, SEPARATE } from "./bundle.ts";
+import { bundle, finishBundle, SEPARATE } from "./bundle.ts";
 import { compileQuickCommandsEagerly } from "./eager.ts";
 import { ROOT, sourceFiles } from "./sources.ts";
 import { fillScript } from "./template.ts";
@@ -24,7 +24,7 @@ async function build(outDir: string): Promise<void> {
   try {
     for (const [name, entry] of entries) {
       await bundle([entry], ["--output", `${staging}/${name}`]);
-      await linkBundles(`${staging}/${name}`, ".");
+      await finishBundle(`${staging}/${name}`, ".");
     }
     await compileQuickCommandsEagerly(`${staging}/cli.js`, staging);
     await placeRuntime(`${staging}/deno`);

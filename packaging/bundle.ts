@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { isProven } from "./gates/record.ts";
 import { ROOT, runDeno, sourceFiles } from "./sources.ts";
 
 /**
@@ -25,11 +26,12 @@ export async function bundle(entries: string[], flags: string[]): Promise<void> 
   }
 }
 
-/** Points a bundle's imports of other bundles at `directory`, which is relative to it. */
-export async function linkBundles(path: string, directory: string): Promise<void> {
-  const code = await Deno.readTextFile(path);
-  await Deno.writeTextFile(
-    path,
-    code.replace(/import\("[^"]*\/([\w-]+)\.bundle\.ts"\)/g, `import("${directory}/$1.js")`),
-  );
+let proven: Promise<boolean> | undefined;
+
+/** Points a bundle's imports of other bundles at `directory`, which is relative to it, and stamps its readiness. */
+export async function finishBundle(path: string, directory: string): Promise<void> {
+  const code = (await Deno.readTextFile(path))
+    .replace(/import\("[^"]*\/([\w-]+)\.bundle\.ts"\)/g, `import("${directory}/$1.js")`);
+  const isTested = await (proven ??= isProven(ROOT));
+  await Deno.writeTextFile(path, isTested ? code.replace('"readiness=unproven"', '"readiness=tested"') : code);
 }

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import ts from "typescript";
 import manifest from "../package.json" with { type: "json" };
-import { bundle, bundleNames, DIST, linkBundles } from "./bundle.ts";
+import { bundle, bundleNames, DIST, finishBundle } from "./bundle.ts";
 import { bundleSdk } from "./sdk.ts";
 import { ROOT } from "./sources.ts";
 
@@ -48,5 +48,5 @@ await Deno.mkdir(`${OUT}/bin`, { recursive: true });
 for (const file of [...bundleNames(), "bin/loops"]) await Deno.copyFile(`${DIST}/${file}`, `${OUT}/${file}`);
 // Shared chunks give every export the same LoopsError.
 await bundle(entries, ["--code-splitting", `--outdir=${OUT}/lib`]);
-for (const { name } of Deno.readDirSync(`${OUT}/lib`)) await linkBundles(`${OUT}/lib/${name}`, "..");
+for (const { name } of Deno.readDirSync(`${OUT}/lib`)) await finishBundle(`${OUT}/lib/${name}`, "..");
 await declareEntries();

@@ -1,4 +1,5 @@
 import type { Authority, Role, RolePlan, Transport } from "./plan.ts";
+import { READINESS, type Readiness } from "./readiness.ts";
 
 /** A role on each of the independent axes. It holds no credential, path or address. */
 export interface RoleStatus {
@@ -9,8 +10,7 @@ export interface RoleStatus {
   processRole: Role;
   authTenant: "single_user" | "multi_tenant";
   topology: "single_machine" | "service";
-  /** Readiness rests on evidence about a deployment, which configuration cannot give. */
-  readiness: "unproven";
+  readiness: Readiness;
 }
 
 const AXES: Record<RolePlan["kind"], Pick<RoleStatus, "persistence" | "processRole">> = {
@@ -33,6 +33,6 @@ export function describeRole(plan: RolePlan): RoleStatus {
     processRole,
     authTenant: embedded ? "single_user" : "multi_tenant",
     topology: embedded ? "single_machine" : "service",
-    readiness: "unproven",
+    readiness: READINESS,
   };
 }

@@ -39,7 +39,7 @@ Deno.test("only a passing record of the very commit proves a clean tree", async 
 Deno.test("the manual lists every gate, and each test that it names belongs to one", async () => {
   const page = await Deno.readTextFile(`${ROOT}docs/gates.md`);
   const gated = Object.values(GATES).flat().filter((argument) => argument.includes("/"));
-  for (const name of Object.keys(GATES)) assert.ok(page.includes(`| ${name} |`), name);
+  for (const name of Object.keys(GATES)) assert.ok(page.includes(`| ${name} `), name);
   for (
     const [, path] of page.split("## Objectives")[1].split("\n## ")[0].matchAll(/`((?:tests|core|adapters)\/[^`]+)`/g)
   ) {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { VERSION } from "../../cli/version.ts";
+import { isProven } from "../../packaging/gates/record.ts";
+import { ROOT } from "../../packaging/sources.ts";
 import { Cli, eventually, LOOPS_BIN } from "../support/cli.ts";
 
 const statuses = ({ checks }) => Object.fromEntries(checks.map(({ id, status }) => [id, status]));
@@ -14,7 +16,7 @@ Deno.test("status shows the role on either authority and creates nothing", async
     processRole: "client",
     authTenant: "single_user",
     topology: "single_machine",
-    readiness: "unproven",
+    readiness: await isProven(ROOT) ? "tested" : "unproven",
     version: VERSION,
     dataDir: `${cli.dir}/here`,
     daemon: { running: false },

@@ -2,7 +2,7 @@ import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/
 import assert from "node:assert/strict";
 import { request } from "node:http";
 import { isAlive, pidIn } from "../server/deployment.ts";
-import { readUntil } from "../support/api_serve.ts";
+import { readUntil, remoteEnv } from "../support/api_serve.ts";
 import { Cli } from "../support/cli.ts";
 import { mcpClient, mcpOverStdio, MUTATIONS } from "../support/mcp.ts";
 
@@ -71,4 +71,11 @@ Deno.test("over HTTP it needs the token, a loopback Host and no foreign Origin",
   child.kill("SIGTERM");
   await Promise.all([child.stdout.cancel(), new Response(child.stderr).text()]);
   assert.equal((await child.status).code, 0);
+});
+
+Deno.test("a server that cannot be reached is an error, not an empty list or a local store", async () => {
+  await using cli = new Cli();
+  await using mcp = await mcpOverStdio(cli, remoteEnv("http://127.0.0.1:1", "key"));
+  await assert.rejects(mcp.call("list"), { code: "REMOTE_UNREACHABLE" });
+  assert.deepEqual([...Deno.readDirSync(cli.dir)], []);
 });
