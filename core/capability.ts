@@ -2,7 +2,7 @@ import type * as z from "zod/mini";
 import type { Context } from "./ports.ts";
 
 /** The access that a capability needs; a server maps each to scopes, roles and token kinds. */
-export type Access = "read" | "write" | "operate" | "delete" | "maintain" | "admin" | "runner";
+export type Access = "read" | "write" | "operate" | "delete" | "import" | "maintain" | "admin" | "runner";
 
 /** One thing that the application can do. Every interface derives from these. */
 export interface Capability<Input extends z.ZodMiniType = z.ZodMiniType, Output extends z.ZodMiniType = z.ZodMiniType> {

@@ -21,6 +21,7 @@ const CODES = {
   STORE_NOT_FOUND: "notFound",
   STORE_IN_USE: "conflict",
   BACKUP_EXISTS: "conflict",
+  IMPORT_CONFLICT: "conflict",
   LOOP_NOT_FOUND: "notFound",
   RUN_NOT_FOUND: "notFound",
   RUN_RECEIPT_NOT_FOUND: "notFound",

@@ -1,5 +1,6 @@
 import type { AlertQueries } from "./alerts/delivery.ts";
 import type { ChargeQueries } from "./budgets/ledger.ts";
+import type { BundleQueries } from "./bundles/queries_port.ts";
 import type { HealthQueries } from "./health/queries_port.ts";
 import type { LoopQueries } from "./loops/queries_port.ts";
 import type { Target } from "./loops/target.ts";
@@ -25,6 +26,7 @@ export interface Store {
   readonly health: HealthQueries;
   readonly receipts: ReceiptQueries;
   readonly alerts: AlertQueries;
+  readonly bundles: BundleQueries;
   /** The records that exist among `ids`, in no particular order. */
   get<T extends Table>(table: T, ids: readonly string[]): Promise<Records[T][]>;
   /** Every record of a table that stays small, by id. */

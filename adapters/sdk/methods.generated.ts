@@ -27,6 +27,16 @@ export interface Methods {
   getUsage: Method<"getUsage">;
   /** Lift the hold on a provider account, or on all, before its usage limit is due to reset */
   releaseHolds: Method<"releaseHolds">;
+  /** Read one page of everything that the store holds; pass "next" back as "cursor" until none comes */
+  exportPage: Method<"exportPage">;
+  /** Store all that an import has set aside, in one transaction; "rows" says how many inserts and updates */
+  commitImport: Method<"commitImport">;
+  /** Forget what an import or its preview has set aside */
+  discardImport: Method<"discardImport">;
+  /** Import a bundle's rows in one call: all of them, or none if any is refused */
+  importRows: Method<"importRows">;
+  /** Check one page of a bundle's rows and set them aside; the first page gets the "importId" for the rest */
+  stageImport: Method<"stageImport">;
   /** Turn the jobs of a crontab into held loops that behave as under cron; only shows them without "apply" */
   importCrontab: Method<"importCrontab">;
   /** Make loops, workflows and routes match their definitions, all or nothing, and say what differed */

@@ -172,6 +172,91 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/export": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Read one page of everything that the store holds; pass "next" back as "cursor" until none comes */
+    post: operations["exportPage"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/imports/{importId}/commit": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Store all that an import has set aside, in one transaction; "rows" says how many inserts and updates */
+    post: operations["commitImport"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/imports/{importId}": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    post?: never;
+    /** Forget what an import or its preview has set aside */
+    delete: operations["discardImport"];
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/import": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Import a bundle's rows in one call: all of them, or none if any is refused */
+    post: operations["importRows"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/imports": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Check one page of a bundle's rows and set them aside; the first page gets the "importId" for the rest */
+    post: operations["stageImport"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/crontabs/import": {
     parameters: {
       query?: never;
@@ -1615,6 +1700,20 @@ export interface components {
       /** @constant */
       enforcement?: "metadata_only";
     };
+    ApplyDefinitionsChange: {
+      /** @enum {string} */
+      kind: "loop" | "workflow" | "route";
+      name: string;
+      /** @enum {string} */
+      action: "create" | "update" | "restore" | "archive";
+      before?: {
+        [key: string]: unknown;
+      };
+      after?: {
+        [key: string]: unknown;
+      };
+      notes?: string[];
+    };
     Budget: {
       /** @enum {string} */
       unit: "usd" | "tokens";
@@ -1632,17 +1731,10 @@ export interface components {
     };
     Change: {
       /** @enum {string} */
-      kind: "loop" | "workflow" | "route";
-      name: string;
-      /** @enum {string} */
-      action: "create" | "update" | "restore" | "archive";
-      before?: {
-        [key: string]: unknown;
-      };
-      after?: {
-        [key: string]: unknown;
-      };
-      notes?: string[];
+      section: "workflows" | "templates" | "ledgers" | "loops" | "internalLoops" | "runs" | "parts" | "output" | "workflowEvents" | "lateResults" | "charges" | "receipts" | "routes" | "invocations" | "workItems" | "signedDeliveries" | "runners" | "alertSettings" | "deliveries";
+      id: string;
+      name?: string;
+      change: string;
     };
     Check: {
       /** @enum {string} */
@@ -1668,6 +1760,65 @@ export interface components {
       kinds: {
         [key: string]: number;
       };
+    };
+    DataInput: {
+      workflows?: {
+        [key: string]: unknown;
+      }[];
+      templates?: {
+        [key: string]: unknown;
+      }[];
+      ledgers?: {
+        [key: string]: unknown;
+      }[];
+      loops?: {
+        [key: string]: unknown;
+      }[];
+      internalLoops?: {
+        [key: string]: unknown;
+      }[];
+      runs?: {
+        [key: string]: unknown;
+      }[];
+      parts?: {
+        [key: string]: unknown;
+      }[];
+      output?: {
+        [key: string]: unknown;
+      }[];
+      workflowEvents?: {
+        [key: string]: unknown;
+      }[];
+      lateResults?: {
+        [key: string]: unknown;
+      }[];
+      charges?: {
+        [key: string]: unknown;
+      }[];
+      receipts?: {
+        [key: string]: unknown;
+      }[];
+      routes?: {
+        [key: string]: unknown;
+      }[];
+      invocations?: {
+        [key: string]: unknown;
+      }[];
+      workItems?: {
+        [key: string]: unknown;
+      }[];
+      signedDeliveries?: {
+        [key: string]: unknown;
+      }[];
+      runners?: {
+        [key: string]: unknown;
+      }[];
+      alertSettings?: {
+        [key: string]: unknown;
+      }[];
+      deliveries?: {
+        [key: string]: unknown;
+      }[];
     };
     Defaults: {
       notify: string[];
@@ -2211,6 +2362,14 @@ export interface components {
     MachineInput: {
       id: string;
     };
+    Next: {
+      /** @enum {string} */
+      section: "workflows" | "templates" | "ledgers" | "loops" | "internalLoops" | "runs" | "parts" | "output" | "workflowEvents" | "lateResults" | "charges" | "receipts" | "routes" | "invocations" | "workItems" | "signedDeliveries" | "runners" | "alertSettings" | "deliveries";
+      newestRunId: string;
+      depth: number;
+      after: string;
+      offset: number;
+    };
     Node: {
       key: string;
       sequence: number;
@@ -2493,6 +2652,15 @@ export interface components {
       eventType?: string;
       eventSource?: string;
       role?: string;
+    };
+    Row: {
+      /** @enum {string} */
+      section: "workflows" | "templates" | "ledgers" | "loops" | "internalLoops" | "runs" | "parts" | "output" | "workflowEvents" | "lateResults" | "charges" | "receipts" | "routes" | "invocations" | "workItems" | "signedDeliveries" | "runners" | "alertSettings" | "deliveries";
+      id: string;
+      name?: string;
+      /** @enum {string} */
+      action: "insert" | "update" | "skip" | "conflict" | "blocked";
+      reason?: string;
     };
     Run: {
       id: string;
@@ -2877,6 +3045,13 @@ export interface components {
       stderr_excerpt?: string;
       error?: string;
       duration_ms?: number;
+    };
+    Tally: {
+      /** @enum {string} */
+      section: "workflows" | "templates" | "ledgers" | "loops" | "internalLoops" | "runs" | "parts" | "output" | "workflowEvents" | "lateResults" | "charges" | "receipts" | "routes" | "invocations" | "workItems" | "signedDeliveries" | "runners" | "alertSettings" | "deliveries";
+      /** @enum {string} */
+      action: "insert" | "update" | "skip" | "conflict" | "blocked";
+      count: number;
     };
     Target: {
       /** @constant */
@@ -3370,7 +3545,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "store_in_use" | "backup_exists" | "work_item_busy" | "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
+          error: "store_in_use" | "backup_exists" | "import_conflict" | "work_item_busy" | "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
           message: string;
           requestId: string;
         };
@@ -3480,6 +3655,8 @@ export interface components {
     RequestId: string;
     /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
     IdempotencyKey: string;
+    /** @description Stands for the path's importId when that is "-": for values such as ".." or "count" */
+    ImportIdInQuery: string;
     /** @description Stands for the path's id when that is "-": for values such as ".." or "count" */
     IdInQuery: string;
     /** @description Stands for the path's runId when that is "-": for values such as ".." or "count" */
@@ -4042,6 +4219,278 @@ export interface operations {
       503: components["responses"]["Unavailable"];
     };
   };
+  exportPage: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody?: {
+      content: {
+        "application/json": {
+          cursor?: components["schemas"]["Next"];
+          /** @default false */
+          secrets?: boolean;
+          /** @default true */
+          runs?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            /** @enum {string} */
+            section: "workflows" | "templates" | "ledgers" | "loops" | "internalLoops" | "runs" | "parts" | "output" | "workflowEvents" | "lateResults" | "charges" | "receipts" | "routes" | "invocations" | "workItems" | "signedDeliveries" | "runners" | "alertSettings" | "deliveries";
+            rows: {
+              [key: string]: unknown;
+            }[];
+            next?: components["schemas"]["Next"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  commitImport: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's importId when that is "-": for values such as ".." or "count" */
+        importId?: components["parameters"]["ImportIdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        importId: string;
+      };
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          rows: number;
+          /** @default false */
+          activate?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            held: number;
+            active: number;
+            heldItems: number;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  discardImport: {
+    parameters: {
+      query?: {
+        /** @description Stands for the path's importId when that is "-": for values such as ".." or "count" */
+        importId?: components["parameters"]["ImportIdInQuery"];
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path: {
+        importId: string;
+      };
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            discarded: boolean;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  importRows: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          data: components["schemas"]["DataInput"];
+          /** @default false */
+          replace?: boolean;
+          /** @default false */
+          redacted?: boolean;
+          /** @default false */
+          dryRun?: boolean;
+          /** @default false */
+          activate?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            tally: components["schemas"]["Tally"][];
+            rows: components["schemas"]["Row"][];
+            changes: components["schemas"]["Change"][];
+            held?: number;
+            active?: number;
+            heldItems?: number;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  stageImport: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 33554432 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          importId?: string;
+          page: number;
+          data: components["schemas"]["DataInput"];
+          /** @default false */
+          replace?: boolean;
+          /** @default false */
+          redacted?: boolean;
+          /** @default false */
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            tally: components["schemas"]["Tally"][];
+            rows: components["schemas"]["Row"][];
+            changes: components["schemas"]["Change"][];
+            importId: string;
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
   importCrontab: {
     parameters: {
       query?: never;
@@ -4139,7 +4588,7 @@ export interface operations {
             /** @constant */
             ok: true;
             dryRun: boolean;
-            changes: components["schemas"]["Change"][];
+            changes: components["schemas"]["ApplyDefinitionsChange"][];
             unchanged: number;
           };
         };

@@ -26,6 +26,8 @@ export interface RowWrite {
 export interface WritePlan {
   writes: (RowWrite | Statement)[];
   topics: ReadonlySet<Topic>;
+  /** Together they may take longer than one query is allowed to. */
+  lengthy?: boolean;
 }
 
 /** All that differs between the databases: locking, tenant context and wake-ups. */
@@ -34,6 +36,8 @@ export interface SqlDriver {
   query<Row>(sql: string, params: SqlValue[]): Promise<Row[]>;
   /** The condition that `column` is among the strings of the JSON array in `param`. */
   among(column: string, param: string): string;
+  /** The item at `index` of the JSON array in `column`. */
+  element(column: string, index: number): string;
   /** The clause that locks the rows read from `table`, where this driver has row locks and is to take them. */
   lock(table: string, mode: "commit" | "wait" | "skip"): string;
   /**

@@ -11,7 +11,8 @@ const RECORD_COLUMNS: Column[] = [
   { name: "body", type: "text" },
 ];
 
-const OUTPUT_COLUMNS: Column[] = [
+/** The columns of `output_chunks`. */
+export const OUTPUT_COLUMNS: Column[] = [
   { name: "run_id", type: "text" },
   { name: "start_offset", type: "integer" },
   { name: "end_offset", type: "integer" },
@@ -24,6 +25,12 @@ interface Precondition {
   table: Table;
   id: string;
   version: number;
+}
+
+/** Rows that statements add, in the same transaction, before a decision that may change them. */
+export interface Prelude {
+  statements: Statement[];
+  adds(table: Table, id: string): boolean;
 }
 
 function preconditionsOf(decision: Decision): Precondition[] {
@@ -85,8 +92,14 @@ function writePlan(driver: SqlDriver, changes: Change[]): WritePlan {
 }
 
 /** Commits the decisions whose preconditions hold, in one transaction where it can, and says which did. */
-export async function commitDecisions(driver: SqlDriver, decisions: readonly Decision[]): Promise<boolean[]> {
-  const preconditions = decisions.map(preconditionsOf);
+export async function commitDecisions(
+  driver: SqlDriver,
+  decisions: readonly Decision[],
+  prelude?: Prelude,
+): Promise<boolean[]> {
+  const preconditions = decisions.map((decision) =>
+    preconditionsOf(decision).filter(({ table, id }) => !prelude?.adds(table, id))
+  );
   // A new record needs no read: the primary key refuses a second one.
   const guarded = Map.groupBy(preconditions.flat().filter(({ version }) => version > 0), ({ table }) => table);
   const tables = TABLE_ORDER.filter((table) => guarded.has(table));
@@ -109,7 +122,8 @@ export async function commitDecisions(driver: SqlDriver, decisions: readonly Dec
       for (const { table, id } of needs) versions.set(table + id, NaN);
       return true;
     });
-    return writePlan(driver, decisions.filter((_, index) => won[index]).flat());
+    const plan = writePlan(driver, decisions.filter((_, index) => won[index]).flat());
+    return prelude && won[0] ? { ...plan, writes: [...prelude.statements, ...plan.writes], lengthy: true } : plan;
   });
   if (committed) return won;
   if (decisions.length === 1) return [false];

@@ -3,6 +3,7 @@ import type { Decision } from "../../core/records.ts";
 import type { SqlDriver } from "./driver.ts";
 import { commitDecisions } from "./plan.ts";
 import { alertQueries } from "./queries/alerts.ts";
+import { bundleQueries } from "./queries/bundles.ts";
 import { chargeQueries } from "./queries/charges.ts";
 import { healthQueries } from "./queries/health.ts";
 import { loopQueries } from "./queries/loops.ts";
@@ -48,6 +49,7 @@ export function createSqlStore(driver: SqlDriver, warn: (message: string) => voi
     health: healthQueries(reader),
     receipts: receiptQueries(reader),
     alerts: alertQueries(reader),
+    bundles: bundleQueries(reader),
     get(table, ids) {
       if (ids.length === 0) return Promise.resolve([]);
       // Every decision about runs guards their loop, so a lock on the loop covers them.

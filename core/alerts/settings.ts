@@ -3,6 +3,7 @@ import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
 import { invalid } from "../errors.ts";
 import { compact } from "../fields.ts";
+import type { Context } from "../ports.ts";
 import { nextVersion, put } from "../records.ts";
 import { type AlertSettings, newSecret, readAlertSettings } from "./alert.ts";
 import { checkDestinations } from "./destinations.ts";
@@ -12,6 +13,14 @@ const defaultsAnswer = () => z.object({ defaults: z.object({ notify: z.array(z.s
 
 function defaultsView({ notify, remindEveryMs }: AlertSettings) {
   return { defaults: { notify: notify.map(hiddenTarget), remindEveryMs } };
+}
+
+/** Refuses targets that cannot be a tenant's default. */
+export function checkDefaultTargets(context: Context, targets: readonly string[] = []): void {
+  if (targets.some((target) => targetOf(target).kind === "ping")) {
+    throw invalid("Cannot make a ping the default: one loop's success would hide another's silence");
+  }
+  checkDestinations(context, targets);
 }
 
 export const getAlertDefaults = capability({
@@ -30,10 +39,7 @@ export const setAlertDefaults = capability({
   input: () => z.partial(z.strictObject({ notify: notifySchema(), remindEveryMs: remindSchema() })),
   output: defaultsAnswer,
   handler(context, input) {
-    if (input.notify?.some((target) => targetOf(target).kind === "ping")) {
-      throw invalid("Cannot make a ping the default: one loop's success would hide another's silence");
-    }
-    checkDestinations(context, input.notify);
+    checkDefaultTargets(context, input.notify);
     return decide(context, async (store) => {
       const settings = { ...nextVersion(await readAlertSettings(store)), ...compact(input) };
       return { changes: [put("alertSettings", settings)], answer: defaultsView(settings) };

@@ -91,11 +91,11 @@ async function offer(admission: Admission, known: Known, { request, identity }: 
   const offered = found ?? newItem({ routeKey, idempotencyKey, sourceType, sourceRef, subjectRef }, now);
   const earlier = known.invocations.get(offered.invocationId);
   // An event is what it first was, but a task is as it stands now.
-  const event = routeKey === "todos-task" ? request.event : earlier?.event ?? request.event;
+  const event = routeKey === "todos-task" || earlier?.partial ? request.event : earlier?.event ?? request.event;
   const plan = (!found && known.plans.get(request)) || await admission.plan({ ...request, event });
   const { item, admitted } = await admission.offer(offered, plan);
   const asked = ({ event, settings, routeName }: Request) => JSON.stringify([event, routeName ?? settings]);
-  if (!earlier || asked(earlier) !== asked(plan.request)) {
+  if (!earlier || earlier.partial || asked(earlier) !== asked(plan.request)) {
     const invocation = {
       ...plan.request,
       id: item.invocationId,

@@ -32,6 +32,8 @@ export interface Invocation extends Versioned, Request {
   idempotencyKey: string;
   subjectRef: string;
   projectPath: string;
+  /** It was imported with no more of its event than names it, so nothing runs until that is delivered again. */
+  partial?: boolean;
   createdAt: number;
   updatedAt: number;
 }

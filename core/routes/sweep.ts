@@ -92,6 +92,8 @@ export async function offerWaiting(admission: Admission, waiting: readonly WorkI
         status: "cancelled",
         lastReason: `Its ${request ? "route was removed" : "event is lost"}`,
       });
+    } else if (request.partial) {
+      admission.update(item, { status: "deferred", lastReason: "Waiting for its event to be delivered again" });
     } else if (!admission.isHeld && (item.nextAttemptAt ?? 0) <= now) {
       try {
         await admission.offer(item, await admission.plan({ ...request, settings }));

@@ -34,6 +34,7 @@ export const ACCESS_POLICIES: Readonly<Record<Access, AccessPolicy>> = {
   write: { scope: "loops:write", roles: ["admin", "operator", "member", "service"], tokenKinds, audited: true },
   operate: { scope: "loops:write", roles: ["admin", "operator", "service"], tokenKinds, audited: true },
   delete: { scope: "loops:delete", roles: ["admin", "operator", "service"], tokenKinds, audited: true },
+  import: { scope: "loops:import", roles: ["admin", "operator", "service"], tokenKinds, audited: true },
   maintain: { scope: "loops:delete", roles: ["admin", "service"], tokenKinds, audited: true },
   admin: { scope: "loops:read", roles: ["admin"], tokenKinds, audited: false },
   runner: { scope: "loops:runner", roles: ["worker", "service"], tokenKinds: ["machine", "service"], audited: false },

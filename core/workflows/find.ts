@@ -55,7 +55,8 @@ export async function lookUpLatestRun(store: Store, reference: string): Promise<
 /** The workflow's run that a reference names. A goal around a workflow stands for its newest try. */
 export async function findWorkflowRun(store: Store, reference: string): Promise<Run> {
   const run = await lookUpLatestRun(store, reference);
-  const inner = run?.goal && (await store.workflows.parts(run.id)).findLast((part) => part.flow);
+  const inner = run && (run.goal || !run.workflow) &&
+    (await store.workflows.parts(run.id)).findLast((part) => part.flow);
   if (inner || run?.workflow) return inner || run!;
   throw new LoopsError("WORKFLOW_RUN_NOT_FOUND", `Workflow run ${quote(reference)} not found`);
 }

@@ -92,7 +92,7 @@ export function workflowRunView(run: Run): WorkflowRunView {
     definitionHash: hash,
     status: workflowStatusOf(run),
     ...ofLoop,
-    goalRunId: run.goal ? run.id : run.parents?.at(-1),
+    goalRunId: run.goal ? run.id : run.part?.phase && run.parents?.at(-1),
     idempotencyKey,
     input: input && valuesView(input),
     startedAt: iso(run.startedAt),

@@ -42,11 +42,11 @@ Deno.test("each role's default key has that role's access and no more", async ()
     for (const access in ACCESS_POLICIES) if (await db.verdict(key, access) === "ok") allowed[role].push(access);
   }
   assert.deepEqual(allowed, {
-    admin: ["read", "write", "operate", "delete", "maintain", "admin"],
-    operator: ["read", "write", "operate", "delete"],
+    admin: ["read", "write", "operate", "delete", "import", "maintain", "admin"],
+    operator: ["read", "write", "operate", "delete", "import"],
     member: ["read", "write"],
     readonly: ["read"],
-    service: ["read", "write", "operate", "delete", "maintain"],
+    service: ["read", "write", "operate", "delete", "import", "maintain"],
     worker: ["runner"],
   });
   const runner = await db.key({ role: "worker", principal: "r1", labels: ["GPU"], claimScope: "bound" });

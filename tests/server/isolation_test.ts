@@ -15,6 +15,12 @@ const templateNamed = (id, name = id) => ({
   workflow: { steps: [{ id: "only", target: shell("true") }] },
 });
 
+/** Rows of a bundle that try to attach themselves to a record. */
+const rowsUnder = (id) => ({
+  output: [{ runId: id, offset: 999, stream: "stdout", base64: "eA==" }],
+  lateResults: [{ id, outcome: { status: "failed" }, createdAt: 1 }],
+});
+
 /** Inputs for the capabilities that refuse all that their schema alone suggests. Each gets one of B's references. */
 const HAND_MADE = {
   applyDefinitions: (name) =>
@@ -23,6 +29,10 @@ const HAND_MADE = {
       prune: true,
       loops: [{ name, schedule: DAILY, target }],
     })),
+  stageImport: (id) => [{ page: 0, data: rowsUnder(id) }],
+  commitImport: (id) => [{ importId: id.replace(/[^0-9a-f]/g, "0").padEnd(32, "0").slice(0, 32), rows: 0 }],
+  discardImport: (id) => HAND_MADE.commitImport(id).map(({ importId }) => ({ importId })),
+  importRows: (id) => [{ data: rowsUnder(id) }, { data: { signedDeliveries: [{ id, itemId: id }] } }],
   importCrontab: (name) => [{ text: `@yearly ${name}`, apply: true }],
   saveRoute: (name) => [{ name, projectPath: "/project" }],
   setRouteSecret: (name) => [{ name, secret: "a secret of tenant A" }],

@@ -45,8 +45,9 @@ export function postgresDriver({ pool, wakeups, inserted }: Database, tenant: Te
   ): Promise<boolean> {
     for (let deadlocks = 0;; deadlocks++) {
       try {
-        const { writes, topics } = plan(await transaction.send<Row>(reads.map(stepOf)));
-        await transaction.commit([...writes.map(stepOf), ...wakeups.announce(tenant.tenantId, topics)]);
+        const { writes, topics, lengthy } = plan(await transaction.send<Row>(reads.map(stepOf)));
+        for (const write of lengthy ? writes : []) await transaction.send([stepOf(write)]);
+        await transaction.commit([...lengthy ? [] : writes.map(stepOf), ...wakeups.announce(tenant.tenantId, topics)]);
         wakeups.ring(tenant.tenantId, topics);
         for (const write of writes) if ("verb" in write && write.verb === "insert") inserted(write.rows.length);
         return true;
@@ -90,6 +91,7 @@ export function postgresDriver({ pool, wakeups, inserted }: Database, tenant: Te
     query: (sql, params) => rowsOf(pool, context, stepOf({ sql, params })),
     // An array that is built first can drive an index scan under row-level security.
     among: (column, param) => `${column} = ANY (ARRAY(SELECT json_array_elements_text(${param}::text::json)))`,
+    element: (column, index) => `(${column}::json ->> ${index})`,
     lock: (table, mode) => mode === "commit" ? `FOR UPDATE OF ${table}` : "",
     transact: (reads, plan) => transactIn(new Transaction(pool, context), reads, plan),
     reserving: (work) => reserving(work),

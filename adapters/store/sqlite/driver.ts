@@ -41,6 +41,7 @@ export function sqliteDriver(database: DatabaseSync, path: string, wake: WakeFil
       }
     },
     among: (column, param) => `${column} IN (SELECT value FROM json_each(${param}))`,
+    element: (column, index) => `(${column} ->> ${index})`,
     lock: () => "",
     transact(reads, plan) {
       try {
