@@ -1,7 +1,6 @@
 import { Machine } from "../support/machine.ts";
 import { elapsedMs, type Figure, median, medians, outputOf, pause, percentile } from "./measure.ts";
 
-const LOOPS = 20;
 const ROUNDS = 3;
 const ROUND_MS = 5000;
 const SAMPLES = 51;
@@ -26,31 +25,59 @@ async function overheadsMs(machine: Machine): Promise<{ fsync: number; date: num
   });
 }
 
+/** Creates loops at `--every 1s` whose slots are spread evenly over the second. Returns when all are under way. */
+async function spread(machine: Machine, count: number): Promise<number> {
+  const app = await machine.app();
+  const target = {
+    type: "command",
+    command: READ_CLOCK,
+    shell: true,
+    cwd: machine.dir,
+    path: machine.env.PATH,
+  } as const;
+  const startedAt = performance.now();
+  for (let index = 0; index < count; index++) {
+    await pause(startedAt + index * 1000 / count - performance.now());
+    await app.createLoop({ name: `timed-${index}`, schedule: { type: "interval", everyMs: 1000 }, target });
+  }
+  return Date.now() + 1000;
+}
+
 /**
- * Twenty loops at `--every 1s`, created one after another. Each job prints its own clock with `date`; lateness is
- * that less its slot, one flush and the cost of `date`, so it ends when the job's shell is ready to run a command.
+ * Each job prints its own clock with `date`. Lateness is that less its slot, one flush and the cost of `date`, so it
+ * ends when the job's shell is ready to run a command.
  */
-export default async function (): Promise<Figure[]> {
-  await using machine = new Machine();
+export async function latenessOf(machine: Machine, loops: number) {
   const { fsync, date } = await overheadsMs(machine);
   await machine.startDaemon();
-  for (let index = 0; index < LOOPS; index++) await machine.create(`job-${index}`, READ_CLOCK, "--every", "1s");
-  const fromMs = Date.now() + 1000;
+  const fromMs = await spread(machine, loops);
   await pause(ROUNDS * ROUND_MS + 1500);
   await machine.text(["daemon", "stop"]);
-
-  const { runs } = await (await machine.app()).listRuns({ status: "succeeded", showOutput: true, limit: 1000 });
+  const app = await machine.app();
   const rounds = Array.from({ length: ROUNDS }, (): number[] => []);
-  for (const run of runs) {
-    const slotMs = Date.parse(run.scheduledFor);
-    rounds[Math.floor((slotMs - fromMs) / ROUND_MS)]?.push(msOf(run.stdout!) - slotMs - fsync - date);
+  for (let index = 0; index < loops; index++) {
+    for (const run of (await app.listRuns({ loopId: `timed-${index}`, status: "succeeded", showOutput: true })).runs) {
+      const slotMs = Date.parse(run.scheduledFor);
+      rounds[Math.floor((slotMs - fromMs) / ROUND_MS)]?.push(msOf(run.stdout!) - slotMs - fsync - date);
+    }
   }
   const lateMs = (fraction: number) => median(rounds.map((round) => percentile(round, fraction)));
-  const [fired, due] = [rounds.flat().length, LOOPS * ROUNDS * ROUND_MS / 1000];
+  const due = loops * ROUNDS * ROUND_MS / 1000;
   const detail = `net of fsync ${fsync.toFixed(2)} ms and date ${date.toFixed(2)} ms`;
-  return [
-    { name: "lateness, median", value: lateMs(0.5), unit: " ms", atMost: 5, detail },
-    { name: "lateness, p99", value: lateMs(0.99), unit: " ms", atMost: 25, detail },
-    { name: "slots that did not fire", value: due - fired, unit: "", atMost: 0, detail: `of ${due}` },
-  ];
+  return { medianMs: lateMs(0.5), p99Ms: lateMs(0.99), due, unfired: due - rounds.flat().length, detail };
+}
+
+/** How late the jobs of a few loops start, and of many. */
+export default async function (): Promise<Figure[]> {
+  const figures: Figure[] = [];
+  for (const [loops, medianAtMost, p99AtMost] of [[20, 5, 25], [200, 4, 9]] as const) {
+    await using machine = new Machine();
+    const { medianMs, p99Ms, due, unfired, detail } = await latenessOf(machine, loops);
+    figures.push(
+      { name: `${loops} loops: lateness, median`, value: medianMs, unit: " ms", atMost: medianAtMost, detail },
+      { name: `${loops} loops: lateness, p99`, value: p99Ms, unit: " ms", atMost: p99AtMost },
+      { name: `${loops} loops: slots that did not fire`, value: unfired, unit: "", atMost: 0, detail: `of ${due}` },
+    );
+  }
+  return figures;
 }
