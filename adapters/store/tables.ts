@@ -2,7 +2,7 @@ import { wakeAt } from "../../core/loops/loop.ts";
 import type { Topic } from "../../core/ports.ts";
 import type { Records, Table } from "../../core/records.ts";
 import { isWaiting, uniqueKey } from "../../core/routes/item.ts";
-import { isOpen } from "../../core/runs/run.ts";
+import { isOpen, isUntimed } from "../../core/runs/run.ts";
 import { DAY_MS } from "../../core/schedules/duration.ts";
 import type { Column, SqlValue } from "./driver.ts";
 
@@ -23,6 +23,9 @@ export interface TableMapping<R> {
 
 /** Money is stored in whole millionths of a dollar, so that its sums are exact. */
 export const MICROS_PER_USD = 1e6;
+
+/** Moves the `ready_at` of untimed runs below zero, where they keep their order and every clock has passed them. */
+const UNTIMED_SHIFT_MS = 2 ** 50;
 
 /** A set of strings as one text, in which `holds` finds a member. */
 export function setText(members: readonly string[]): string {
@@ -68,7 +71,11 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
       { name: "attempt", type: "integer", fixed: true, of: (run) => run.attempt },
       { name: "status", type: "text", of: (run) => run.status },
       { name: "queue", type: "text", of: (run) => run.queue },
-      { name: "ready_at", type: "integer", of: (run) => run.waits ? null : run.readyAt },
+      {
+        name: "ready_at",
+        type: "integer",
+        of: (run) => run.waits ? null : isUntimed(run) ? run.readyAt! - UNTIMED_SHIFT_MS : run.readyAt,
+      },
       { name: "waits", type: "text", of: (run) => run.waits },
       // Empty for a run with a deadline and no worker, so that one index finds every lease.
       {

@@ -3,7 +3,7 @@ import { capability } from "../capability.ts";
 import { compact, iso, reference } from "../fields.ts";
 import type { Context } from "../ports.ts";
 import { hasRunnerOnline } from "../runners/runner.ts";
-import { isOpen, type Run } from "../runs/run.ts";
+import { isDue, isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
 import { describeSchedule } from "../schedules/describe.ts";
 import { relativeTime } from "../schedules/relative.ts";
@@ -71,7 +71,7 @@ function waiting(loop: Loop, run: Run, now: number): string {
     return `${subject} waits for ${run.waits === "held" ? "the loop to be resumed" : "an earlier run to end"}.`;
   }
   if (run.delayedBy) return `${subject} waits for other runs to give back the budget that they have reserved.`;
-  if (run.readyAt! > now) return `${subject} starts ${moment(run.readyAt!, now)}.`;
+  if (!isDue(run, now)) return `${subject} starts ${moment(run.readyAt!, now)}.`;
   const labels = loop.runsOn?.length ? ` with the labels ${loop.runsOn.join(", ")}` : "";
   return `${subject} waits for a free worker${labels}${loop.machine ? ` on ${loop.machine.id}` : ""}.`;
 }

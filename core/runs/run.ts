@@ -139,6 +139,16 @@ export function isOpen(run: { status: RunStatus }): boolean {
   return run.status === "queued" || run.status === "running";
 }
 
+/** Whether a queued run is no slot and has no delay to sit out, so that a clock which steps back must not hold it up. */
+export function isUntimed({ trigger, parents, delayedBy, readyAt = Infinity, createdAt }: Run): boolean {
+  return (trigger === "manual" || parents !== undefined) && !delayedBy && readyAt <= createdAt;
+}
+
+/** Whether a queued run's time has come. */
+export function isDue(run: Run, now: number): boolean {
+  return run.readyAt! <= now || isUntimed(run);
+}
+
 /** Whether a status counts toward retries and the breaker. */
 export function isFailure(status: RunStatus): boolean {
   return status === "failed" || status === "timed_out" || status === "abandoned";

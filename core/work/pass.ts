@@ -2,7 +2,7 @@ import type { LoopDraft } from "../loops/draft.ts";
 import { LANES } from "../loops/target.ts";
 import type { Context, Store } from "../ports.ts";
 import { type Decision, nextVersion, put } from "../records.ts";
-import { isOpen, type Run } from "../runs/run.ts";
+import { isDue, isOpen, type Run } from "../runs/run.ts";
 import { advance } from "./advance.ts";
 import { type Batch, inBatch } from "./batch.ts";
 import { claim, type Claimant } from "./claim.ts";
@@ -82,7 +82,7 @@ function claimReady(batch: Batch, claimant: Claimant): [LoopDraft, Run][] {
   const claimed: [LoopDraft, Run][] = [];
   const tried = new Set<Run>();
   const isReady = (run: Run) =>
-    run.status === "queued" && !run.waits && run.readyAt! <= batch.now && reaches(claimant, run.queue!);
+    run.status === "queued" && !run.waits && isDue(run, batch.now) && reaches(claimant, run.queue!);
   // A workflow that begins queues its first steps, and those are claimed in the same commit.
   for (let drafts = batch.drafts(); drafts.length > 0;) {
     const ready = drafts.flatMap((draft) => draft.openRuns({ parts: true })).filter((run) =>
@@ -106,7 +106,7 @@ function claimReady(batch: Batch, claimant: Claimant): [LoopDraft, Run][] {
 
 async function loadReadyRuns(batch: Batch, store: Store, heads: QueueHead[], claimant: Claimant): Promise<void> {
   const queues = openQueues(heads, claimant).filter((head) => head.readyAt <= batch.now).slice(0, QUEUES_PER_PASS);
-  const reads = queues.map(({ queue }) => store.work.readyRuns(queue, batch.now, claimant.free[laneOfQueue(queue)]));
+  const reads = queues.map((head) => store.work.readyRuns(head, batch.now, claimant.free[laneOfQueue(head.queue)]));
   for (const { loops, runs } of await Promise.all(reads)) batch.add(loops, runs);
 }
 

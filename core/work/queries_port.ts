@@ -7,6 +7,7 @@ export const SET_ASIDE_MS = 60_000;
 /** A queue that has a claimable run, and when its first becomes ready. */
 export interface QueueHead {
   queue: string;
+  /** Below zero, and so always past, if the queue has an untimed run. */
   readyAt: number;
 }
 
@@ -24,8 +25,8 @@ export interface WorkQueries {
   dueLoops(now: number, limit: number): Promise<Loop[]>;
   nextWakeAt(): Promise<number | undefined>;
   queueHeads(): Promise<QueueHead[]>;
-  /** Claimable runs with their loops, longest ready first. Passes over held loops as `dueLoops` does. */
-  readyRuns(queue: string, now: number, limit: number): Promise<{ runs: Run[]; loops: Loop[] }>;
+  /** The `limit` longest ready of the untimed runs and of the others, with their loops. Passes over held loops as `dueLoops` does. */
+  readyRuns(head: QueueHead, now: number, limit: number): Promise<{ runs: Run[]; loops: Loop[] }>;
   openRuns(loopId: string): Promise<Run[]>;
   firstParked(loopId: string): Promise<Run | undefined>;
   assignments(workerId: string): Promise<Assignment[]>;

@@ -46,13 +46,17 @@ export function workQueries(reader: Reader): WorkQueries {
       return (await driver.query<{ at: number | null }>(sql, []))[0]?.at ?? undefined;
     },
     queueHeads: () => driver.query(QUEUE_HEADS, []),
-    async readyRuns(queue, now, limit) {
-      const rows = await driver.query<BodyRow & { loop_id: string; loop_body: string }>(
-        `SELECT runs.id, runs.body, runs.loop_id, loops.body AS loop_body
-         FROM runs JOIN loops ON loops.id = runs.loop_id
-         WHERE runs.queue = ?1 AND runs.ready_at <= ?2 ORDER BY runs.ready_at, runs.id LIMIT ?3 ${skipHeld}`,
-        [queue, now, limit],
-      );
+    async readyRuns({ queue, readyAt }, now, limit) {
+      const between = (from: number, to: number) =>
+        driver.query<BodyRow & { loop_id: string; loop_body: string }>(
+          `SELECT runs.id, runs.body, runs.loop_id, loops.body AS loop_body
+           FROM runs JOIN loops ON loops.id = runs.loop_id
+           WHERE runs.queue = ?1 AND runs.ready_at BETWEEN ?2 AND ?3
+           ORDER BY runs.ready_at, runs.id LIMIT ?4 ${skipHeld}`,
+          [queue, from, to, limit],
+        );
+      // Untimed runs come first in the index. They are read apart, or a stream of them would starve the slots.
+      const rows = (await Promise.all([readyAt < 0 ? between(readyAt, -1) : [], between(0, now)])).flat();
       const loops = new Map<string, Loop>();
       const runs: Run[] = [];
       for (const row of rows) {
