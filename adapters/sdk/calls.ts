@@ -31,13 +31,20 @@ async function wait(send: Send, name: OperationName, input: object, options?: Me
     : await send(name, { ...input, waitMs: 0 }, options);
 }
 
-/** Creates the run and then follows it by id, so that no lost connection can start it twice. */
-async function execute(send: Send, input: object, options?: MethodOptions): Promise<Output<"runNow">> {
-  let { run } = await send("runNow", { ...input, wait: false }, options) as Output<"runNow">;
+async function follow(send: Send, run: { id: string; finishedAt?: string }, options?: MethodOptions): Promise<object> {
   while (run.finishedAt === undefined && !options?.signal?.aborted) {
     ({ run } = await wait(send, "getRun", { id: run.id, waitMs: FOLLOW_WAIT_MS }, options) as Output<"getRun">);
   }
-  return { run };
+  return run;
+}
+
+/** Creates the run and then follows it by id, so that no lost connection can start it twice. */
+async function execute(send: Send, name: OperationName, input: object, options?: MethodOptions): Promise<object> {
+  const started = await send(name, { ...input, wait: false }, options);
+  if (name === "runNow") return { run: await follow(send, (started as Output<"runNow">).run, options) };
+  const { workflowRun } = started as Output<"runWorkflow">;
+  await follow(send, workflowRun, options);
+  return { ...started, workflowRun: (await send("getWorkflowRun", { id: workflowRun.id }, options)).workflowRun };
 }
 
 /** Performs capabilities on a server. */
@@ -45,7 +52,7 @@ export function remoteCall(remote: RemoteOptions): Call {
   const send = createTransport(remote);
   return (name, input, options) => {
     const { mode, wait: follows = true } = Object(input) as Input<"runNow">;
-    if (name === "runNow" && mode === "execute" && follows === true) return execute(send, input as object, options);
+    if (mode === "execute" && follows === true) return execute(send, name, input as object, options);
     return waitMsOf(input) > 0 ? wait(send, name, input as object, options) : send(name, input, options);
   };
 }

@@ -14,6 +14,9 @@ const MAX_PAUSE_MS = 60_000;
 /** A timer set for longer fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
+/** These take as long as their jobs or the history do, so only a server that falls silent times them out. */
+const OPEN_ENDED: readonly OperationName[] = ["tick", "pruneHistory", "deleteLoop"];
+
 /** Makes one call, with its retries. The signal cuts short a long poll or a pause, never a write on its way. */
 export type Send = (name: OperationName, input: unknown, options?: MethodOptions) => Promise<Record<string, unknown>>;
 
@@ -48,10 +51,26 @@ export function createTransport(options: RemoteOptions): Send {
   if (!(timeoutMs > 0)) throw misconfigured(`Cannot use a timeout of ${timeoutMs} ms: it must be above 0`);
   if (!(retries >= 0)) throw misconfigured(`Cannot retry ${retries} times: the number must be 0 or more`);
 
-  async function attempt(target: string, init: RequestInit, limitMs: number): Promise<Reply | LoopsError> {
+  async function isAlive(signal: AbortSignal): Promise<boolean> {
+    const reply = await attempt("/health", { signal }, timeoutMs);
+    return !isLoopsError(reply) && reply.status === 200;
+  }
+
+  async function attempt(
+    target: string,
+    init: RequestInit,
+    limitMs: number,
+    openEnded = false,
+  ): Promise<Reply | LoopsError> {
     const deadline = new AbortController();
+    const over = new AbortController();
     const abort = () => deadline.abort();
-    const timer = setTimeout(abort, Math.min(limitMs, MAX_TIMER_MS));
+    const arm = () => setTimeout(openEnded ? extend : abort, Math.min(limitMs, MAX_TIMER_MS));
+    const extend = async () => {
+      if (await isAlive(over.signal) && !over.signal.aborted) timer = arm();
+      else abort();
+    };
+    let timer = arm();
     init.signal?.addEventListener("abort", abort);
     try {
       const response = await fetch(url + target, { ...init, signal: deadline.signal, redirect: "manual" });
@@ -63,6 +82,7 @@ export function createTransport(options: RemoteOptions): Send {
         : new LoopsError("REMOTE_UNREACHABLE", `${lead}: ${rootCause(error).replaceAll(apiKey, "[redacted]")}`);
     } finally {
       clearTimeout(timer);
+      if (openEnded) over.abort();
       init.signal?.removeEventListener("abort", abort);
     }
   }
@@ -77,7 +97,7 @@ export function createTransport(options: RemoteOptions): Send {
     const waitMs = waitMsOf(input);
     const init = { method, headers, body, signal: waitMs > 0 ? signal : undefined };
     for (let tries = 0;; tries++) {
-      const reply = await attempt(target, init, timeoutMs + waitMs);
+      const reply = await attempt(target, init, timeoutMs + waitMs, OPEN_ENDED.includes(name));
       const outcome = isLoopsError(reply) ? reply : decodeReply(reply, OPERATIONS[name].answers, { url, apiKey });
       if (!isLoopsError(outcome)) return outcome;
       const mayPass = isLoopsError(reply) || reply.status >= 500 || reply.status === 429 || reply.status === 408;
