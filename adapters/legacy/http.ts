@@ -58,13 +58,21 @@ async function patchLoop(app: LoopsApplication, input: Record<string, unknown>, 
   return answer;
 }
 
-/** Calls a capability, first translating the fields that only a 0.4 client sends. */
+/** Calls a capability, translating the fields that only a 0.4 client sends or reads. */
 export function callWithLegacyInput(
   app: LoopsApplication,
   name: CapabilityName,
   input: Record<string, unknown>,
   options: CallOptions,
 ): Promise<object> {
+  if (name === "recoverLeases") {
+    // A 0.4 client reads these two lists. Here recovery puts nothing off.
+    return app.recoverLeases(input as never, options).then((answer) => ({
+      ...answer,
+      deferred: [],
+      advancementDeferred: [],
+    }));
+  }
   const isLegacyPatch = name === "updateLoop" && ("nextRunAt" in input || "retryScheduledFor" in input);
   return isLegacyPatch ? patchLoop(app, input, options) : app[name](input as never, options);
 }

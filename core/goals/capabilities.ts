@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { tokensOf } from "../budgets/budget.ts";
 import { capability } from "../capability.ts";
-import { LoopsError, quote } from "../errors.ts";
+import { invalid, LoopsError, quote } from "../errors.ts";
 import { compact, iso, paging, reference } from "../fields.ts";
 import { scrubText } from "../output/scrub.ts";
 import type { Store } from "../ports.ts";
@@ -122,10 +122,10 @@ export const listPlanNodes = capability({
 });
 
 export const listGoalRuns = capability({
-  summary: "List what a goal did, in order: its plans, tries and audits",
+  summary: "List what a goal did, in order: its plans, tries and audits; name it by its id or by one of its runs",
   access: "read",
   route: "GET /v1/goal-runs",
-  input: () => z.strictObject({ goalId: reference(), ...paging(200) }),
+  input: () => z.strictObject({ goalId: z.optional(reference()), runId: z.optional(reference()), ...paging(200) }),
   output: () =>
     z.object({
       goalRuns: z.array(z.object({
@@ -140,8 +140,10 @@ export const listGoalRuns = capability({
         createdAt: z.string(),
       })),
     }),
-  async handler({ store }, { goalId, limit, offset }) {
-    const { id } = await findGoal(store, goalId);
+  async handler({ store }, { goalId, runId, limit, offset }) {
+    const named = goalId ?? runId;
+    if (named === undefined) throw invalid("Cannot list what a goal did without naming it: give goalId or runId");
+    const { id } = await findGoal(store, named);
     const parts = (await store.workflows.parts(id)).slice(offset, offset + limit);
     return {
       goalRuns: parts.map(({ id: runId, part, status, usage, error, createdAt }) => {

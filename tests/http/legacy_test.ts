@@ -45,3 +45,9 @@ Deno.test("a 0.4 client pauses, resumes, stops and runs a loop with PATCH", asyn
   const { loop } = await patch({ status: "stopped", nextRunAt: null });
   assert.deepEqual([loop.status, loop.nextRunAt], ["stopped", undefined]);
 });
+
+Deno.test("a 0.4 client finds its three lists after a recovery", async () => {
+  await using api = await openApi();
+  const { body } = await api.send("POST /v1/leases/recover");
+  assert.deepEqual(body, { ok: true, abandoned: [], deferred: [], advancementDeferred: [] });
+});
