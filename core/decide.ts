@@ -10,6 +10,15 @@ export function contention(): LoopsError {
   return new LoopsError("LOOP_ADVANCEMENT_CONFLICT", "Cannot save the change: others kept changing the same records");
 }
 
+/** What this request was told, if it has been carried out before. */
+export async function earlierAnswer<Answer>(
+  { requestKey }: Context,
+  store: Store,
+): Promise<{ answer: Answer } | undefined> {
+  const [earlier] = requestKey ? await store.get("requests", [requestKey]) : [];
+  return earlier && { answer: earlier.answer as Answer };
+}
+
 /** Reads and plans until the plan's changes commit, then returns its answer. */
 export async function decide<Answer>(
   context: Context,
@@ -18,8 +27,8 @@ export async function decide<Answer>(
   const { requestKey } = context;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const outcome = await context.store.reserving(async (store) => {
-      const [earlier] = requestKey ? await store.get("requests", [requestKey]) : [];
-      if (earlier) return { answer: earlier.answer as Answer };
+      const earlier = await earlierAnswer<Answer>(context, store);
+      if (earlier) return earlier;
       const now = context.clock.now();
       const { changes, answer } = await plan(store, now);
       if (requestKey) changes.push(put("requests", { id: requestKey, version: 1, answer, createdAt: now }));

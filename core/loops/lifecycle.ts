@@ -1,18 +1,23 @@
 import * as z from "zod/mini";
 import { LEDGER_ID } from "../budgets/ledger.ts";
 import { capability } from "../capability.ts";
-import { decide } from "../decide.ts";
+import { decide, earlierAnswer } from "../decide.ts";
 import { LoopsError, quote } from "../errors.ts";
 import { reference } from "../fields.ts";
 import type { Store } from "../ports.ts";
 import { remove } from "../records.ts";
 import { closeRun } from "../runs/close.ts";
+import { pruneLoop } from "../runs/prune.ts";
 import { changeLoop } from "./change.ts";
 import { checkNameFree } from "./definition.ts";
 import type { LoopDraft } from "./draft.ts";
 import { checkNotArchived, findLoop } from "./find.ts";
+import type { Loop } from "./loop.ts";
 import { end, pause, resume } from "./status.ts";
 import { loopAnswer } from "./view.ts";
+
+/** The newest runs go in the same commit as their loop, so a short history goes whole or not at all. */
+const RUNS_DELETED_LAST = 20;
 
 const byReference = () => z.strictObject({ id: reference() });
 
@@ -77,6 +82,16 @@ export const unarchiveLoop = action("unarchive", "Bring an archived loop back as
   unarchive(draft);
 });
 
+async function findDeletable(store: Store, id: string): Promise<Loop> {
+  const loop = await findLoop(store, id);
+  const [ledger] = loop.open.running > 0 ? await store.get("ledgers", [LEDGER_ID]) : [];
+  if (Object.values(ledger?.reservations ?? {}).some(({ loopId }) => loopId === loop.id)) {
+    const cause = "an agent of it is running and has not been charged; cancel it first";
+    throw new LoopsError("LOOP_BUSY", `Cannot delete ${quote(loop.name)}: ${cause}`);
+  }
+  return loop;
+}
+
 export const deleteLoop = capability({
   summary: "Delete a loop with its runs and their output, stopping those that are running",
   access: "delete",
@@ -86,14 +101,14 @@ export const deleteLoop = capability({
   async handler(context, { id }) {
     // Once the rows are gone, nothing would lead to the processes that a dead worker left.
     await context.host?.recover();
-    return decide(context, async (store) => {
-      const loop = await findLoop(store, id);
-      const [ledger] = loop.open.running > 0 ? await store.get("ledgers", [LEDGER_ID]) : [];
-      if (Object.values(ledger?.reservations ?? {}).some(({ loopId }) => loopId === loop.id)) {
-        const cause = "an agent of it is running and has not been charged; cancel it first";
-        throw new LoopsError("LOOP_BUSY", `Cannot delete ${quote(loop.name)}: ${cause}`);
-      }
-      return { changes: [remove("loops", loop)], answer: { deleted: true } };
-    });
+    // By the time of a repeat, the name may be another loop's.
+    const earlier = await earlierAnswer<{ deleted: boolean }>(context, context.store);
+    if (earlier) return earlier.answer;
+    const { id: loopId } = await findDeletable(context.store, id);
+    await pruneLoop(context.store, loopId, { keep: RUNS_DELETED_LAST });
+    return decide(context, async (store) => ({
+      changes: [remove("loops", await findDeletable(store, loopId))],
+      answer: { deleted: true },
+    }));
   },
 });

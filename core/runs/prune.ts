@@ -3,32 +3,74 @@ import { capability } from "../capability.ts";
 import { invalid } from "../errors.ts";
 import { compact, integer, iso, MAX_PAGE } from "../fields.ts";
 import { firstIdAt } from "../ids.ts";
+import { OUTPUT_HEAD_BYTES, OUTPUT_TAIL_BYTES } from "../output/limits.ts";
 import type { Store } from "../ports.ts";
 import { remove } from "../records.ts";
-import { isOpen } from "./run.ts";
+import { isOpen, type Run } from "./run.ts";
 
 const DAY_MS = 86_400_000;
 
-/** Deletes a loop's finished runs that lie outside its newest `keep` and ended before `cutoff`. Returns how many. */
+/** A commit holds up every other writer, so one deletes about this many rows, with output counted as rows. */
+const ROWS_PER_COMMIT = 500;
+const OUTPUT_BYTES_PER_ROW = 64 * 1024;
+
+/** How many runs went, and how many of those ran a workflow or pursued a goal. */
+export interface Pruned {
+  loopRuns: number;
+  workflowRuns: number;
+  goalRuns: number;
+}
+
+/** Which of a loop's finished runs to delete: those outside its newest `keep` that ended before `cutoff`. */
+export interface PruneRule {
+  keep?: number;
+  cutoff?: number;
+  spareId?: string;
+  dryRun?: boolean;
+  /** Stops after one commit, for a caller that has slots to keep. */
+  briefly?: boolean;
+}
+
+const nothingPruned = (): Pruned => ({ loopRuns: 0, workflowRuns: 0, goalRuns: 0 });
+
+function rowsOf({ outputEnd = 0, flow, goal }: Run): number {
+  const outputBytes = Math.min(outputEnd, OUTPUT_HEAD_BYTES + OUTPUT_TAIL_BYTES);
+  return 1 + outputBytes / OUTPUT_BYTES_PER_ROW + (flow?.states.length ?? 0) + (goal?.turn ?? 0);
+}
+
+function* commitsOf(runs: readonly Run[]): Generator<Run[]> {
+  for (let start = 0, end = 0; start < runs.length; start = end) {
+    for (let rows = 0; end < runs.length && rows < ROWS_PER_COMMIT; end++) rows += rowsOf(runs[end]!);
+    yield runs.slice(start, end);
+  }
+}
+
+/** Deletes a loop's old runs in short commits, and adds them to `pruned`. */
 export async function pruneLoop(
   store: Store,
   loopId: string,
-  { keep = 0, cutoff, spareId, dryRun }: { keep?: number; cutoff?: number; spareId?: string; dryRun?: boolean },
-): Promise<number> {
+  { keep = 0, cutoff, spareId, dryRun, briefly }: PruneRule,
+  pruned: Pruned = nothingPruned(),
+): Promise<void> {
   let before = cutoff === undefined ? undefined : firstIdAt(cutoff);
   if (keep > 0) {
     const [oldestKept] = await store.runs.list({ loopId }, { limit: 1, offset: keep - 1 });
-    if (!oldestKept) return 0;
+    if (!oldestKept) return;
     if (before === undefined || oldestKept.id < before) before = oldestKept.id;
   }
-  let pruned = 0;
   while (true) {
-    const page = await store.runs.list({ loopId }, { limit: MAX_PAGE, before });
+    const page = await store.runs.list({ loopId }, { limit: ROWS_PER_COMMIT, before });
     const old = page.filter((run) => !isOpen(run) && run.id !== spareId && run.updatedAt < (cutoff ?? Infinity));
-    pruned += dryRun
-      ? old.length
-      : (await store.commit(old.map((run) => [remove("runs", run)]))).filter(Boolean).length;
-    if (page.length < MAX_PAGE) return pruned;
+    for (const runs of commitsOf(old)) {
+      const won = dryRun ? undefined : await store.commit(runs.map((run) => [remove("runs", run)]));
+      for (const { workflow, goal } of runs.filter((_, index) => won?.[index] ?? true)) {
+        pruned.loopRuns++;
+        if (workflow) pruned.workflowRuns++;
+        if (goal) pruned.goalRuns++;
+      }
+      if (briefly) return;
+    }
+    if (page.length < ROWS_PER_COMMIT) return;
     before = page.at(-1)!.id;
   }
 }
@@ -50,6 +92,9 @@ export const pruneHistory = capability({
         cutoff: z.optional(z.string()),
         keepPerLoop: z.optional(z.int()),
         loopRuns: z.int(),
+        /** How many of those ran a workflow, and how many pursued a goal. */
+        workflowRuns: z.int(),
+        goalRuns: z.int(),
       }),
     }),
   async handler({ store, clock }, { maxAgeDays, keepPerLoop, dryRun }) {
@@ -57,14 +102,14 @@ export const pruneHistory = capability({
       throw invalid("Cannot prune history without a limit: give maxAgeDays, keepPerLoop or both");
     }
     const cutoff = maxAgeDays === undefined ? undefined : Math.round(clock.now() - maxAgeDays * DAY_MS);
-    let loopRuns = 0;
+    const pruned = nothingPruned();
     for (let after: string | undefined = "0"; after !== undefined;) {
       const loops = await store.loops.list({ internal: true }, { limit: MAX_PAGE, after });
       for (const loop of loops) {
-        if (loop.latestRun) loopRuns += await pruneLoop(store, loop.id, { keep: keepPerLoop, cutoff, dryRun });
+        if (loop.latestRun) await pruneLoop(store, loop.id, { keep: keepPerLoop, cutoff, dryRun }, pruned);
       }
       after = loops.at(-1)?.id;
     }
-    return { history: compact({ dryRun, cutoff: iso(cutoff), keepPerLoop, loopRuns }) };
+    return { history: compact({ dryRun, cutoff: iso(cutoff), keepPerLoop, ...pruned }) };
   },
 });

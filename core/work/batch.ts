@@ -127,7 +127,7 @@ export class Batch {
         const ended = keep && this.won(draft) ? draft.changedRuns().filter((run) => !isOpen(run) && !run.parents) : [];
         // A long run may end behind many newer skips, and someone may be following it.
         const spareId = ended.findLast((run) => run.startedAt !== undefined)?.id;
-        if (ended.length > 0) await pruneLoop(store, id, { keep, spareId });
+        if (ended.length > 0) await pruneLoop(store, id, { keep, spareId, briefly: true });
       }
     } catch (error) {
       warn(`Cannot tidy after scheduling: ${messageOf(error)}`);

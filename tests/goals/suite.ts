@@ -55,6 +55,9 @@ function modelTests(test: ScenarioTest): void {
       "2 execute",
       "2 validate",
     ]);
+    assert.deepEqual(await s.app.listGoalRuns({ runId: goalRuns[1].runId }), { goalRuns });
+    const { history } = await s.app.pruneHistory({ keepPerLoop: 0 });
+    assert.partialDeepStrictEqual(history, { loopRuns: 1, workflowRuns: 0, goalRuns: 1 });
   });
 
   test("a failed audit plans the remaining work, until three find the same", async (s) => {
