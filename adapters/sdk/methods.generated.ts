@@ -45,7 +45,7 @@ export interface Methods {
   exportDefinitions: Method<"exportDefinitions">;
   /** Show a goal, by its id, or the latest of a run, loop or workflow */
   getGoal: Method<"getGoal">;
-  /** List what a goal did, in order: its plans, tries and audits */
+  /** List what a goal did, in order: its plans, tries and audits; name it by its id or by one of its runs */
   listGoalRuns: Method<"listGoalRuns">;
   /** List goals that have run, newest first */
   listGoals: Method<"listGoals">;

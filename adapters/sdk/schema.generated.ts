@@ -332,7 +332,7 @@ export interface paths {
       path?: never;
       cookie?: never;
     };
-    /** List what a goal did, in order: its plans, tries and audits */
+    /** List what a goal did, in order: its plans, tries and audits; name it by its id or by one of its runs */
     get: operations["listGoalRuns"];
     put?: never;
     post?: never;
@@ -2117,6 +2117,8 @@ export interface components {
       cutoff?: string;
       keepPerLoop?: number;
       loopRuns: number;
+      workflowRuns: number;
+      goalRuns: number;
     };
     Hold: {
       account: string;
@@ -4700,8 +4702,9 @@ export interface operations {
   };
   listGoalRuns: {
     parameters: {
-      query: {
-        goalId: string;
+      query?: {
+        goalId?: string;
+        runId?: string;
         limit?: number;
         offset?: number;
       };
