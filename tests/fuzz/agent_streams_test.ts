@@ -21,7 +21,7 @@ function mutateLine(random, line: string): string {
 async function outcomeOf(provider: string, pieces: Uint8Array[]) {
   const { agent, process } = await executeAgent({
     runId: "run",
-    settings: { provider, prompt: "Work", timeoutMs: null },
+    settings: { provider, prompt: "Work", model: "a/b", timeoutMs: null },
     cwd: "/",
     env: { TZ: "America/New_York" },
     onUsage: (usage) => reportedUsage.parse(usage),

@@ -122,7 +122,8 @@ export class Session {
       const body = JSON.stringify(mutateValue(random, { ...task("d"), action: "opened", issue: { html_url: "a" } }));
       return void await this.#call(operation, signed(body, { githubEvent: random.pick("issues", undefined) }));
     }
-    await this.#call(operation, random.oneIn(input === earlier ? 1 : 3) ? mutateValue(random, input) : input);
+    const headers = random.oneIn(8) ? { "idempotency-key": random.pick("a", "b") } : {};
+    await this.#call(operation, random.oneIn(input === earlier ? 1 : 3) ? mutateValue(random, input) : input, headers);
   }
 
   /** Lets time pass, reports whatever the schema allows on the tasks that are held, and claims more. */
@@ -153,8 +154,7 @@ export class Session {
     );
   }
 
-  async #call(operation, input) {
-    const headers = this.random.oneIn(8) ? { "idempotency-key": this.random.pick("a", "b") } : {};
+  async #call(operation, input, headers = {}) {
     const reply = await this.#send(operation, { ...requestOf(operation, input), headers });
     if (reply.status < 300) this.#accepted.set(operation.name, [...this.#accepted.get(operation.name) ?? [], input]);
     return reply;
