@@ -1,3 +1,5 @@
+import { withoutInterval, withoutPolling } from "./polling.ts";
+
 /** How an old spelling becomes a command line of `loops`. */
 interface Forward {
   /** The words that go before its arguments. */
@@ -8,14 +10,21 @@ interface Forward {
   adds?: string[];
   /** Flags that have another name now. */
   renames?: Record<string, string>;
+  /** Deals with flags that have ended, in the whole new command line. */
+  rewrite?(args: string[]): { args: string[]; note?: string };
 }
 
 /** The other five executables of Loops 0.4. They are links to `loops`. */
 export const LEGACY_BINS: Readonly<Record<string, Forward>> = {
-  "loops-daemon": { to: "daemon", adds: ["--json"], renames: { "--concurrency": "--agent-concurrency" } },
+  "loops-daemon": {
+    to: "daemon",
+    adds: ["--json"],
+    renames: { "--concurrency": "--agent-concurrency" },
+    rewrite: withoutInterval,
+  },
   "loops-api": { to: "api", adds: ["--json"] },
   "loops-serve": { to: "admin", words: { "": "server", serve: "server", version: "--version" }, adds: ["--json"] },
-  "loops-runner": { to: "runner", words: { "": "runner status" }, adds: ["--json"] },
+  "loops-runner": { to: "runner", words: { "": "runner status" }, adds: ["--json"], rewrite: withoutPolling },
   "loops-mcp": { to: "mcp", words: { "": "mcp --http", "--stdio": "mcp" } },
 };
 
@@ -41,13 +50,18 @@ function splitGlobals(args: string[]): [globals: string[], rest: string[]] {
   return [args.slice(0, at), args.slice(at)];
 }
 
-function forward(old: string, { adds = [], renames = {} }: Forward, command: string, given: string[]): Forwarded {
+function forward(
+  old: string,
+  { adds = [], renames = {}, rewrite }: Forward,
+  command: string,
+  given: string[],
+): Forwarded {
   const renamed = given.map((arg) => arg.replace(/^--[\w-]+/, (flag) => renames[flag] ?? flag));
   const implied = adds.filter((flag) => !given.includes(flag) && !(flag === "--json" && given.includes("-j")));
-  return {
-    args: [...command.split(" "), ...implied, ...renamed],
-    deprecation: `"${old}" is deprecated; use "${["loops", command, ...adds].join(" ")}"`,
-  };
+  const line = [...command.split(" "), ...implied, ...renamed];
+  const { args, note } = rewrite?.(line) ?? { args: line };
+  const deprecation = `"${old}" is deprecated; use "${["loops", command, ...adds].join(" ")}"`;
+  return { args, deprecation: note ? `${deprecation}; ${note}` : deprecation };
 }
 
 function forwardBin(name: string, bin: Forward, args: string[]): Forwarded {
@@ -68,5 +82,5 @@ export function forwardLegacyCall(name: string, args: string[]): Forwarded {
     if (words.some((word, at) => word !== rest[at])) continue;
     return forward(`loops ${path}`, command, command.to, [...globals, ...rest.slice(words.length)]);
   }
-  return { args };
+  return rest[0] === "daemon" ? withoutInterval(args) : { args };
 }
