@@ -5,11 +5,11 @@ import { commandSchema, workflowTargetSchema } from "../../core/loops/target.ts"
 import { checkSchedulable } from "./refusals.ts";
 import { type Fields, type Shape, shapesOf, type Tool, tool, type ToolContext } from "./tool.ts";
 import { definitionField } from "./workflow_tools.ts";
+import { scheduleField } from "./zone.ts";
 
 /** Named one by one, so that a new setting, such as a budget, is not exposed by accident. */
 const COMMON = [
   "name",
-  "schedule",
   "description",
   "labels",
   "catchUp",
@@ -23,7 +23,7 @@ const COMMON = [
 
 async function commonFields(): Promise<Shape> {
   const { input } = await shapesOf("createLoop");
-  return Object.fromEntries(COMMON.map((key) => [key, input[key]!]));
+  return { ...Object.fromEntries(COMMON.map((key) => [key, input[key]!])), schedule: scheduleField() };
 }
 
 function create({ app, local }: ToolContext, settings: Fields, target: Fields) {

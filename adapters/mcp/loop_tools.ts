@@ -2,6 +2,7 @@ import * as z from "zod/mini";
 import { LOOP_STATUSES } from "../../core/loops/loop.ts";
 import { decodeChunk } from "../../core/output/wire.ts";
 import { byOffset, exposed, flag, idOrName, limit, offset, outputFields, shapesOf, type Tool, tool } from "./tool.ts";
+import { scheduleField } from "./zone.ts";
 
 const LOG_PAGE_BYTES = 16_000;
 
@@ -93,7 +94,7 @@ export const LOOP_TOOLS: Record<string, () => Promise<Tool>> = {
   loops_runs: runs,
   loops_logs: logs,
   loops_why: () => exposed("explainLoop"),
-  loops_schedule_preview: () => exposed("previewSchedule"),
+  loops_schedule_preview: () => exposed("previewSchedule", { fields: { schedule: scheduleField() } }),
   loops_usage: () => exposed("getUsage"),
   loops_receipts_list: () =>
     exposed("listReceipts", { names: RECEIPT_NAMES, fields: { limit: limit() }, cursors: { receipts: byOffset() } }),

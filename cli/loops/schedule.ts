@@ -1,3 +1,4 @@
+import { localZone } from "../../adapters/process/zone.ts";
 import { iso } from "../../core/fields.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
 import type { Schedule } from "../../core/schedules/schedule.ts";
@@ -11,11 +12,6 @@ const DEFAULT_MIN_INTERVAL_MS = 60_000;
 
 /** The schedule flags, by name in camelCase. */
 export type ScheduleOptions = { [K in keyof typeof SCHEDULE_FLAGS | "fixedRate"]?: Scalar };
-
-/** An empty `TZ` means UTC, but the runtime reports it under a name that no database has. */
-function localZone(): string {
-  return Temporal.Now.timeZoneId().replace("Etc/Unknown", "UTC");
-}
 
 /** The zone that was given, else that of the schedule being changed, else this machine's. */
 export function zoneOf(options: ScheduleOptions, current?: Schedule): string {

@@ -121,3 +121,16 @@ Deno.test("the health tools find a failing loop and say why", async () => {
   const { recentRuns: [{ run, failure }] } = await mcp.call("diagnose", { idOrName: "sick" });
   assert.deepEqual([run.status, failure.classification], ["failed", "rate_limit"]);
 });
+
+Deno.test("a cron schedule is in its creator's zone unless it names one", async () => {
+  await using cli = new Cli();
+  await using mcp = await mcpOverStdio(cli, { ...MUTATIONS, TZ: "Asia/Tokyo" });
+  const cron = { type: "cron", expression: "0 9 * * *" };
+  const created = [
+    await mcp.call("create_command", { name: "a", schedule: cron, command: "true" }),
+    await mcp.call("create_workflow", { name: "b", schedule: cron, workflow: { steps: [step("a")] } }),
+    await mcp.call("create_command", { name: "c", schedule: { ...cron, timezone: "UTC" }, command: "true" }),
+  ];
+  assert.deepEqual(created.map(({ loop }) => loop.schedule.timezone), ["Asia/Tokyo", "Asia/Tokyo", "UTC"]);
+  assert.match((await mcp.call("schedule_preview", { schedule: cron })).slots[0], /T00:00:00/);
+});
