@@ -36,11 +36,12 @@ function queued(connection: Connection, run: WorkflowRunView, json: unknown): An
 async function finishedRun(app: LoopsApplication, run: RunView, showOutput?: boolean) {
   const { id, status, exitCode = status === "succeeded" ? 0 : undefined, error, startedAt, finishedAt, durationMs } =
     run;
+  const { stdout, stderr } = run;
   const [{ workflowRun }, { steps }] = await Promise.all([
     app.getWorkflowRun({ id }),
     app.listWorkflowSteps({ id, showOutput }),
   ]);
-  return { result: { status, exitCode, error, startedAt, finishedAt, durationMs }, workflowRun, steps };
+  return { result: { status, exitCode, stdout, stderr, error, startedAt, finishedAt, durationMs }, workflowRun, steps };
 }
 
 /** `loops workflows run` */
@@ -56,7 +57,7 @@ export async function run({ input, json, plan, env, connect }: Call<RunInput>): 
     return queued(connection, workflowRun, { workflowRun });
   }
   const start = async () => (await app.runWorkflow({ ...request, mode: "execute", wait: false })).workflowRun.id;
-  const ended = await attend(app, start, { json });
+  const ended = await attend(app, start, { json, showOutput: json && input.showOutput });
   return outcomeAnswer(ended, json && await finishedRun(app, ended, input.showOutput));
 }
 

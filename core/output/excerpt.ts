@@ -18,6 +18,10 @@ async function excerpt(chunks: OutputChunk[], stream: OutputChunk["stream"], wri
 export async function withOutput(store: Store, run: Run): Promise<RunView> {
   const view = runView(run);
   if (run.startedAt === undefined) return view;
+  if (run.flow) {
+    const { summaryOf } = await import("../workflows/summary.ts");
+    return { ...view, stdout: await summaryOf(store, run), stderr: "" };
+  }
   const chunks = run.outputEnd ? await store.runs.output(run.id, 0, Infinity) : [];
   view.stdout = await excerpt(chunks, "stdout", run.stdoutBytes ?? 0);
   view.stderr = await excerpt(chunks, "stderr", run.stderrBytes ?? 0);

@@ -52,7 +52,7 @@ const stepSchema = () =>
     ...z.partial(z.pick(runSchema(), RUN_FIELDS)).shape,
   });
 
-async function stepView(
+async function stepOf(
   store: Store,
   run: Run,
   step: Step,
@@ -67,7 +67,7 @@ async function stepView(
   const view = part && (showOutput ? await withOutput(store, part) : runView(part));
   const fields = Object.keys(RUN_FIELDS).map((key) => [key, view?.[key as keyof typeof RUN_FIELDS]]);
   const live = step.target.type === "approval" ? "waiting" : part?.status === "queued" ? "pending" : "running";
-  return compact({
+  const shown = compact({
     id: part?.id,
     workflowRunId: run.id,
     stepId: step.id,
@@ -80,6 +80,21 @@ async function stepView(
     outputs: part?.outputs && valuesView(part.outputs),
     message: step.target.type === "approval" ? step.target.message : undefined,
   }) as z.output<ReturnType<typeof stepSchema>>;
+  return { view: shown, part, state };
+}
+
+/** The steps of a workflow's run in declared order, each with its state and latest attempt. */
+export async function stepsOf(store: Store, run: Run, showOutput?: boolean) {
+  const [{ definition }, parts] = await Promise.all([
+    findWorkflow(store, run.workflow!.id),
+    store.workflows.parts(run.id),
+  ]);
+  const latest = new Map(parts.map((part) => [part.part!.stepId, part]));
+  const steps = [];
+  for (const [index, step] of definition.steps.entries()) {
+    steps.push(await stepOf(store, run, step, index, latest.get(step.id), showOutput));
+  }
+  return steps;
 }
 
 export const listWorkflowRuns = capability({
@@ -114,17 +129,8 @@ export const listWorkflowSteps = capability({
   input: () => z.strictObject({ id: reference(), showOutput: z.optional(z.boolean()) }),
   output: () => z.object({ steps: z.array(stepSchema()) }),
   async handler({ store }, { id, showOutput }) {
-    const run = await findWorkflowRun(store, id);
-    const [{ definition }, parts] = await Promise.all([
-      findWorkflow(store, run.workflow!.id),
-      store.workflows.parts(run.id),
-    ]);
-    const latest = new Map(parts.map((part) => [part.part!.stepId, part]));
-    const steps = [];
-    for (const [index, step] of definition.steps.entries()) {
-      steps.push(await stepView(store, run, step, index, latest.get(step.id), showOutput));
-    }
-    return { steps };
+    const steps = await stepsOf(store, await findWorkflowRun(store, id), showOutput);
+    return { steps: steps.map(({ view }) => view) };
   },
 });
 

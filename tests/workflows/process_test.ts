@@ -36,6 +36,13 @@ Deno.test("outputs and inputs stay data, and each step's log can be read", async
   const run = await machine.run(["--json", "workflows", "run", "flow", "--input", `in=${hostile}`, "--show-output"]);
   const { result, workflowRun, steps } = JSON.parse(run.stdout);
   assert.deepEqual([run.code, result.status, result.exitCode, steps[1].stderr], [1, "failed", 3, "one\ntwo\n"]);
+  const summary = JSON.parse(result.stdout);
+  assert.deepEqual([summary.workflowRun.id, result.stderr], [workflowRun.id, ""]);
+  assert.deepEqual(summary.steps.map((step) => [step.stepId, step.status, step.stderrBytes, step.stderrExcerpt]), [
+    ["a", "succeeded", 0, ""],
+    ["b", "failed", 8, "one\ntwo\n"],
+    ["c", "skipped", 0, undefined],
+  ]);
   assert.equal(await machine.text(["logs", workflowRun.id, "--step", "b"]), `${hostile}\n`);
   assert.equal(await machine.text(["logs", "flow"]), `${hostile}\n`);
   assert.match((await machine.run(["logs", "flow", "--step", "c"])).stderr, /has not run: it is skipped/);
@@ -100,4 +107,15 @@ Deno.test("with no daemon, an approval is asked for and runs out of time", async
   const { code, stderr } = await machine.run(["workflows", "run", "flow"]);
   assert.equal(code, 1);
   assert.match(stderr, /^==> ok[^]*timed_out.*Nobody approved it in time/);
+});
+
+Deno.test("a workflow loop's run shows a summary of its steps as its stdout", async () => {
+  await using machine = new Machine();
+  await createFlow(machine, [sh("long", "", "seq 9999"), { ...sh("gate", "", "exit 12"), blockedExitCodes: [12] }]);
+  await machine.text(["create", "workflow", "job", "--workflow", "flow", "--every", "1d"]);
+  const run = await machine.json(["run-now", "job", "--show-output"]);
+  const { workflowRun, steps: [long, gate] } = JSON.parse(run.stdout);
+  assert.deepEqual([workflowRun.loopRunId, long.blocked, gate.blocked, gate.exitCode], [run.id, false, true, 12]);
+  assert.match(long.stdoutExcerpt, /^1\n.{2046}\n\[truncated\]\n.{2043}9999\n$/s);
+  assert.equal((await machine.json(["runs", "job", "--show-output"]))[0].stdout, run.stdout);
 });
