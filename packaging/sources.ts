@@ -5,12 +5,12 @@ export const ROOT = fileURLToPath(new URL("..", import.meta.url));
 
 function sourcesIn(directory: string): string[] {
   return [...Deno.readDirSync(ROOT + directory)].flatMap(({ name, isDirectory }) => {
-    if (isDirectory) return name === "testing" ? [] : sourcesIn(`${directory}/${name}`);
+    if (isDirectory) return ["testing", "browser"].includes(name) ? [] : sourcesIn(`${directory}/${name}`);
     return name.endsWith(".ts") && !name.endsWith("_test.ts") ? [`${directory}/${name}`] : [];
   });
 }
 
-/** Every source file, from the root, without tests and their helpers. */
+/** Every source file, from the root, without tests, their helpers and the code that browsers run. */
 export function sourceFiles(): string[] {
   return ["cli", "core", "adapters", "packaging"].flatMap(sourcesIn);
 }

@@ -1,3 +1,4 @@
+import type { Hono } from "hono";
 import type { LoopsApplication } from "../../core/application.ts";
 import { LoopsError } from "../../core/errors.ts";
 import { createHttpApi, type HttpApiOptions } from "./api.ts";
@@ -9,6 +10,8 @@ export interface LocalApiOptions extends Pick<HttpApiOptions, "status" | "versio
   token: string;
   /** 0 takes any free port. */
   port: number;
+  /** Adds routes beside those of the API. */
+  extend?(api: Hono): void;
 }
 
 function authenticator({ app, token }: LocalApiOptions): HttpApiOptions["authenticate"] {
@@ -34,6 +37,7 @@ export async function serveLocalApi(options: LocalApiOptions): Promise<Listener>
     readiness: () => Promise.resolve({ ready: true }),
     shutdown: shutdown.signal,
   });
+  options.extend?.(api);
   const { url, close } = listenOnLoopback(options, (request) => api.fetch(request));
   return {
     url,

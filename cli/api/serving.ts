@@ -26,6 +26,8 @@ export interface Service {
   tokenName: string;
   /** Follows the address in what is printed. */
   path?: string;
+  /** What people are told once it listens, in place of the address and the token's file. */
+  announce?(url: string): string[];
   listen(options: { token: string; port: number }): Listener | Promise<Listener>;
 }
 
@@ -46,7 +48,8 @@ export async function serveUntilSignalled(call: Call<ServingFlags>, service: Ser
   await interruptible(() => onSignal(), async () => {
     const listener = await service.listen({ token, port });
     const url = listener.url + (service.path ?? "");
-    await (json ? printJson({ url, tokenFile }) : printLines([`Serving on ${url}, with the token in ${tokenFile}`]));
+    const lines = service.announce?.(url) ?? [`Serving on ${url}, with the token in ${tokenFile}`];
+    await (json ? printJson({ url, tokenFile }) : printLines(lines));
     await signalled.promise;
     onSignal = () => embedded?.interrupt();
     report("Shutting down; another signal stops the jobs that are still running");

@@ -25,15 +25,20 @@ export function printJson(value: unknown): Promise<boolean> {
   return writeText(`${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f]/g, escape)}\n`);
 }
 
-/** Prints lines for people: all text is escaped here, and styled only on a terminal. */
-export function printLines(lines: Line[]): Promise<boolean> {
+/** Lines for people: all text is escaped here, and styled only on a terminal. */
+export function renderLines(lines: Line[]): string[] {
   const styled = Deno.stdout.isTerminal() && !Deno.noColor && Deno.env.get("TERM") !== "dumb";
   const render = (span: string | Span): string => {
     if (typeof span === "string") return printable(span);
     const text = printable(span.text);
     return styled && span.style ? `\x1b[${STYLE_CODES[span.style]}m${text}\x1b[0m` : text;
   };
-  return writeText(lines.map((line) => `${[line].flat().map(render).join("").trimEnd()}\n`).join(""));
+  return lines.map((line) => [line].flat().map(render).join("").trimEnd());
+}
+
+/** Prints lines for people. */
+export function printLines(lines: Line[]): Promise<boolean> {
+  return writeText(renderLines(lines).map((line) => `${line}\n`).join(""));
 }
 
 /** Prints one line on stderr. */
