@@ -29,6 +29,8 @@ export interface Store {
   readonly bundles: BundleQueries;
   /** The records that exist among `ids`, in no particular order. */
   get<T extends Table>(table: T, ids: readonly string[]): Promise<Records[T][]>;
+  /** One record, or if its row is damaged, the version by which that can still be replaced or deleted. */
+  lookUp<T extends Table>(table: T, id: string): Promise<{ record?: Records[T]; damagedVersion?: number }>;
   /** Every record of a table that stays small, by id. */
   all<T extends Table>(table: T): Promise<Records[T][]>;
   /** Commits durably, in order, each decision whose preconditions and unique keys hold, and says which did. */

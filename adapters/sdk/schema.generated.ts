@@ -4070,6 +4070,7 @@ export interface operations {
             budgets: components["schemas"]["GetBudgetBudget"][];
             runCap?: components["schemas"]["RunCap"];
             holds: components["schemas"]["Hold"][];
+            lost?: boolean;
           };
         };
       };
@@ -4117,6 +4118,7 @@ export interface operations {
             budgets: components["schemas"]["GetBudgetBudget"][];
             runCap?: components["schemas"]["RunCap"];
             holds: components["schemas"]["Hold"][];
+            lost?: boolean;
           };
         };
       };
@@ -4205,6 +4207,7 @@ export interface operations {
             budgets: components["schemas"]["GetBudgetBudget"][];
             runCap?: components["schemas"]["RunCap"];
             holds: components["schemas"]["Hold"][];
+            lost?: boolean;
           };
         };
       };

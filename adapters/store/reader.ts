@@ -5,6 +5,7 @@ import { TABLES } from "./tables.ts";
 /** A record's row, as selected. */
 export interface BodyRow {
   id: string;
+  version: number;
   body: string;
 }
 
@@ -40,6 +41,15 @@ export class Conditions {
   }
 }
 
+/** Passes each warning on once, since a damaged row is met again in every pass. */
+export function onceEach(warn: (message: string) => void): (message: string) => void {
+  const given = new Set<string>();
+  return (message) => {
+    if (!given.has(message)) warn(message);
+    given.add(message);
+  };
+}
+
 /** Turns rows into records. One that cannot be read is reported and left out, so that the rest go on. */
 export class Reader {
   readonly driver: SqlDriver;
@@ -50,12 +60,12 @@ export class Reader {
     this.#warn = warn;
   }
 
-  parse<T extends Table>(table: T, { id, body }: BodyRow): Records[T] | undefined {
+  parse<T extends Table>(table: T, { id, version, body }: BodyRow): Records[T] | undefined {
     try {
       const record = JSON.parse(body) as Records[T];
       // A record whose keys cannot be derived would fail every commit that it shares.
       for (const key of TABLES[table].keys) key.of(record);
-      if (record.id === id && Number.isInteger(record.version)) return record;
+      if (record.id === id && record.version === version) return record;
     } catch {
       // Reported below, without the parser's message: that would quote the row, which may hold secrets.
     }
@@ -65,7 +75,10 @@ export class Reader {
 
   /** The records that `clauses`, which follow `FROM table`, select. */
   async select<T extends Table>(table: T, clauses: string, params: SqlValue[]): Promise<Records[T][]> {
-    const rows = await this.driver.query<BodyRow>(`SELECT id, body FROM ${TABLES[table].name} ${clauses}`, params);
+    const rows = await this.driver.query<BodyRow>(
+      `SELECT id, version, body FROM ${TABLES[table].name} ${clauses}`,
+      params,
+    );
     return rows.map((row) => this.parse(table, row)).filter((record) => record !== undefined);
   }
 

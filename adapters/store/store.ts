@@ -1,5 +1,5 @@
 import type { Store } from "../../core/ports.ts";
-import type { Decision } from "../../core/records.ts";
+import type { Decision, Table } from "../../core/records.ts";
 import type { SqlDriver } from "./driver.ts";
 import { commitDecisions } from "./plan.ts";
 import { alertQueries } from "./queries/alerts.ts";
@@ -12,7 +12,7 @@ import { routeQueries } from "./queries/routes.ts";
 import { runQueries } from "./queries/runs.ts";
 import { workQueries } from "./queries/work.ts";
 import { workflowQueries } from "./queries/workflows.ts";
-import { Reader } from "./reader.ts";
+import { type BodyRow, onceEach, Reader } from "./reader.ts";
 import { TABLES } from "./tables.ts";
 
 /** Commits that are asked for in the same turn share one transaction, and so one flush to disk. */
@@ -38,7 +38,9 @@ function groupCommit(driver: SqlDriver): Store["commit"] {
 
 /** The store, over either database. `warn` hears of rows that cannot be read. */
 export function createSqlStore(driver: SqlDriver, warn: (message: string) => void): Store {
-  const reader = new Reader(driver, warn);
+  const reader = new Reader(driver, onceEach(warn));
+  // Every decision about runs guards their loop, so a lock on the loop covers them.
+  const lockOn = (table: Table): string => table === "loops" ? driver.lock(TABLES[table].name, "wait") : "";
   const store: Store = {
     loops: loopQueries(reader),
     runs: runQueries(reader),
@@ -52,11 +54,16 @@ export function createSqlStore(driver: SqlDriver, warn: (message: string) => voi
     bundles: bundleQueries(reader),
     get(table, ids) {
       if (ids.length === 0) return Promise.resolve([]);
-      // Every decision about runs guards their loop, so a lock on the loop covers them.
-      const lock = table === "loops" ? driver.lock(TABLES[table].name, "wait") : "";
+      const lock = lockOn(table);
       return ids.length === 1
         ? reader.select(table, `WHERE id = ?1 ${lock}`, [ids[0]!])
         : reader.select(table, `WHERE ${driver.among("id", "?1")} ORDER BY id ${lock}`, [JSON.stringify(ids)]);
+    },
+    async lookUp(table, id) {
+      const sql = `SELECT id, version, body FROM ${TABLES[table].name} WHERE id = ?1 ${lockOn(table)}`;
+      const [row] = await driver.query<BodyRow>(sql, [id]);
+      const record = row && reader.parse(table, row);
+      return record ? { record } : { damagedVersion: row?.version };
     },
     all: (table) => reader.select(table, "ORDER BY id", []),
     commit: groupCommit(driver),

@@ -1,5 +1,6 @@
 import { describeAmount, describeBudget } from "../../core/budgets/budget.ts";
 import type { Standing } from "../../core/budgets/capabilities.ts";
+import { LEDGER_LOST } from "../../core/budgets/ledger.ts";
 import type { Answer, Call, Line } from "../command.ts";
 import { moment } from "../terminal/format.ts";
 import { table } from "../terminal/layout.ts";
@@ -9,7 +10,7 @@ import { describeCap } from "./format.ts";
 
 const TAKING_TURNS = "Each run reserves all that is left, so runs take turns. With --run-cap, several can go at once.";
 
-function linesOf({ budgets, runCap, holds }: Standing): Line[] {
+function linesOf({ budgets, runCap, holds, lost }: Standing): Line[] {
   const rows = table(budgets, [
     { title: "BUDGET", cell: (budget) => describeBudget(budget) },
     { title: "SPENT", cell: ({ unit, spent }) => describeAmount(unit, spent) },
@@ -25,6 +26,7 @@ function linesOf({ budgets, runCap, holds }: Standing): Line[] {
   ]);
   return [
     ...budgets.length > 0 ? rows : ["No budget is set."],
+    ...lost ? [`${LEDGER_LOST}.`] : [],
     ...runCap ? [`A run may use ${describeCap(runCap)}.`] : [],
     ...holds.map(({ account, until }) => `The account ${account} is at its usage limit until ${moment(until)}.`),
   ];

@@ -64,8 +64,8 @@ const SETTINGS_ID = "tenant";
 
 /** The tenant's settings, at version 0 while none are stored. */
 export async function readAlertSettings(store: Store): Promise<AlertSettings> {
-  const [stored] = await store.get("alertSettings", [SETTINGS_ID]);
-  return stored ?? { id: SETTINGS_ID, version: 0, notify: [], remindEveryMs: DAY_MS };
+  const { record, damagedVersion = 0 } = await store.lookUp("alertSettings", SETTINGS_ID);
+  return record ?? { id: SETTINGS_ID, version: damagedVersion, notify: [], remindEveryMs: DAY_MS };
 }
 
 /** A signing secret in the form of Standard Webhooks. */

@@ -65,7 +65,9 @@ async function addSecret(store: Store, parcels: readonly Parcel[], changes: Deci
   if (signed.length === 0) return;
   const settings = await readAlertSettings(store);
   const secret = settings.secret ?? newSecret();
-  if (!settings.secret) changes.push(put("alertSettings", { ...nextVersion(settings), secret }));
+  // Only a person replaces damaged settings, or the loss of their targets would go unnoticed.
+  const isFirst = !settings.secret && (await store.lookUp("alertSettings", settings.id)).damagedVersion === undefined;
+  if (isFirst) changes.push(put("alertSettings", { ...nextVersion(settings), secret }));
   for (const parcel of signed) parcel.secret = secret;
 }
 

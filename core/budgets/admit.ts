@@ -16,7 +16,7 @@ import {
   UNITS,
   windowOf,
 } from "./budget.ts";
-import type { Billing, Ledger } from "./ledger.ts";
+import { type Billing, type Ledger, LEDGER_LOST } from "./ledger.ts";
 
 /** A task that costs tokens. */
 export type PaidTarget = AgentTarget | ModelTarget;
@@ -51,6 +51,7 @@ export function exhaustion(payer: Payer, owner: string, now: number): Outcome | 
 
 /** The skip for a task that may not start now, whatever other runs do. */
 export function refusalOf(loop: Payer, ledger: Ledger, target: PaidTarget, now: number): Outcome | undefined {
+  if (ledger.lost) return { status: "skipped", reason: "budget", error: LEDGER_LOST };
   const account = target.type === "agent" ? accountKey(target) : undefined;
   const hold = account === undefined ? undefined : ledger.holds[account];
   if (hold && hold.until > now) {

@@ -27,6 +27,8 @@ const standingSchema = () =>
     runCap: z.optional(runCapSchema()),
     /** Provider accounts that are at a usage limit. */
     holds: z.array(z.object({ account: z.string(), until: z.string() })),
+    /** The tenant's record was damaged, and its budgets must be set again. */
+    lost: z.optional(z.boolean()),
   });
 
 /** A payer's budgets with what is left of them, and the tenant's holds. */
@@ -49,7 +51,7 @@ function standingOf(ledger: Ledger, now: number, loop?: Loop): Standing {
     account,
     until: iso(until),
   }));
-  return compact({ budgets, runCap: payer.runCap, holds });
+  return compact({ budgets, runCap: payer.runCap, holds, lost: ledger.lost });
 }
 
 function changeLedger(context: Context, change: (ledger: Ledger, store: Store) => void | Promise<void>) {
@@ -90,7 +92,7 @@ export const setBudget = capability({
   handler: (context, { budgets, runCap }) =>
     changeLedger(context, async (ledger, store) => {
       const limitedMoney = limitsMoney(ledger);
-      if (budgets) ledger.budgets = budgets;
+      if (budgets) [ledger.budgets, ledger.lost] = [budgets, undefined];
       if (runCap !== undefined) ledger.runCap = runCap ?? undefined;
       if (limitsMoney(ledger) && !limitedMoney) await checkAllPriced(store);
     }),

@@ -12,7 +12,13 @@ export interface Ledger extends Versioned, Payer {
   reservations: Record<string, { loopId: string; cap: Partial<Amount> }>;
   /** Provider accounts that have hit a usage limit. `times` counts the limits in a row. */
   holds: Record<string, { until: number; times: number }>;
+  /** Its row was damaged, so nobody knows the tenant's limits. Nothing that costs tokens starts until they are set. */
+  lost?: true;
 }
+
+/** What is said while a ledger is lost. */
+export const LEDGER_LOST =
+  'The record of the shared budgets was damaged; no agent starts until "loops budget set" or "loops budget clear"';
 
 /** The ledger of a tenant that has none yet. */
 export function emptyLedger(): Ledger {
@@ -21,7 +27,8 @@ export function emptyLedger(): Ledger {
 
 /** The tenant's ledger. */
 export async function readLedger(store: Store): Promise<Ledger> {
-  return (await store.get("ledgers", [LEDGER_ID]))[0] ?? emptyLedger();
+  const { record, damagedVersion: version } = await store.lookUp("ledgers", LEDGER_ID);
+  return record ?? (version === undefined ? emptyLedger() : { ...emptyLedger(), version, lost: true });
 }
 
 /** The terms that a paid run started under, which an edit of its loop does not change. */

@@ -238,7 +238,7 @@ export const SHAPES: { [K in BundledKind]: () => Fields<K> } = {
   ledgers: () => ({
     id: z.literal(LEDGER_ID),
     holds: z.record(z.string(), z.object({ until: instant(), times: count() })),
-    ...optional({ budgets: budgetsSchema(), runCap: runCapSchema(), spend: spend() }),
+    ...optional({ budgets: budgetsSchema(), runCap: runCapSchema(), spend: spend(), lost: z.literal(true) }),
     ...dropped("reservations"),
   }),
   charges: () => ({

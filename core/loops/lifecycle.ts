@@ -1,18 +1,18 @@
 import * as z from "zod/mini";
+import { forfeit } from "../budgets/forfeit.ts";
 import { LEDGER_ID } from "../budgets/ledger.ts";
 import { capability } from "../capability.ts";
 import { decide, earlierAnswer } from "../decide.ts";
 import { LoopsError, quote } from "../errors.ts";
 import { reference } from "../fields.ts";
 import type { Store } from "../ports.ts";
-import { remove } from "../records.ts";
+import { remove, type Versioned } from "../records.ts";
 import { closeRun } from "../runs/close.ts";
 import { pruneLoop } from "../runs/prune.ts";
 import { changeLoop } from "./change.ts";
 import { checkNameFree } from "./definition.ts";
 import type { LoopDraft } from "./draft.ts";
 import { checkNotArchived, findLoop } from "./find.ts";
-import type { Loop } from "./loop.ts";
 import { end, pause, resume } from "./status.ts";
 import { loopAnswer } from "./view.ts";
 
@@ -82,7 +82,10 @@ export const unarchiveLoop = action("unarchive", "Bring an archived loop back as
   unarchive(draft);
 });
 
-async function findDeletable(store: Store, id: string): Promise<Loop> {
+async function findDeletable(store: Store, id: string): Promise<Versioned> {
+  // A damaged loop can be named only by its id. Nothing can end its runs, so they do not hold it back.
+  const { damagedVersion } = id.length === 32 ? await store.lookUp("loops", id) : {};
+  if (damagedVersion !== undefined) return { id, version: damagedVersion };
   const loop = await findLoop(store, id);
   const [ledger] = loop.open.running > 0 ? await store.get("ledgers", [LEDGER_ID]) : [];
   if (Object.values(ledger?.reservations ?? {}).some(({ loopId }) => loopId === loop.id)) {
@@ -106,8 +109,8 @@ export const deleteLoop = capability({
     if (earlier) return earlier.answer;
     const { id: loopId } = await findDeletable(context.store, id);
     await pruneLoop(context.store, loopId, { keep: RUNS_DELETED_LAST });
-    return decide(context, async (store) => ({
-      changes: [remove("loops", await findDeletable(store, loopId))],
+    return decide(context, async (store, now) => ({
+      changes: [remove("loops", await findDeletable(store, loopId)), ...await forfeit(store, loopId, now)],
       answer: { deleted: true },
     }));
   },

@@ -61,7 +61,8 @@ export const announceRunner = capability({
       throw refuse("its key grants only the claim scope bound");
     }
     return decide({ ...context, requestKey: undefined }, async (store, now) => {
-      const version = ((await store.get("runners", [id]))[0]?.version ?? 0) + 1;
+      const { record, damagedVersion = 0 } = await store.lookUp("runners", id);
+      const version = (record?.version ?? damagedVersion) + 1;
       const runner = { id, version, hostname, labels, claimScope, capacity, lastSeenAt: now, left: leaving };
       return { changes: [put("runners", runner)], answer: { runner: runnerView(runner, now) } };
     });

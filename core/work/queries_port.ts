@@ -33,6 +33,8 @@ export interface WorkQueries {
   /** Unfinished runs that are assigned to a worker whose id starts so. */
   assignedRuns(workerIdPrefix: string): Promise<Run[]>;
   expiredLeases(now: number, limit: number): Promise<Run[]>;
+  /** Stand-ins for the damaged, unfinished runs that no worker can still be running. Of `parents` they know the last. */
+  lostRuns(leasesEndedBy: number, limit: number): Promise<Run[]>;
   /** Keeps a loop and its runs out of `dueLoops` and `readyRuns` until then, or until they are next written. */
   postpone(loopId: string, untilMs: number): Promise<void>;
 }

@@ -8,6 +8,7 @@ import { isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
 import { expire, orphan } from "./abandon.ts";
 import { inBatch } from "./batch.ts";
+import { writeOffLostRuns } from "./lost.ts";
 import { workerIdPrefix, workerIdSchema } from "./protocol.ts";
 
 /** A server that was away gives its runners this long to report before it takes any for dead. */
@@ -93,9 +94,11 @@ export const recoverLeases = capability({
 export async function recoverRuns(context: Context): Promise<Run[]> {
   const { host, store, clock } = context;
   const orphans = host ? await store.get("runs", await host.recover()) : [];
-  if (clock.now() < (context.reachableSince?.() ?? -Infinity) + GRACE_AFTER_OUTAGE_MS) return [];
+  const inGrace = clock.now() < (context.reachableSince?.() ?? -Infinity) + GRACE_AFTER_OUTAGE_MS;
+  const lost = await writeOffLostRuns(context, inGrace ? 0 : clock.now());
+  if (inGrace) return lost;
   // Beside an embedded store a task's lease means nothing: its worker may only be asleep.
   const expired = async (store: Store) =>
     (await store.work.expiredLeases(clock.now(), MAX_PAGE)).filter((run) => !host || !run.claimToken);
-  return [...orphans, ...await recoverAll(context, expire, expired)];
+  return [...orphans, ...lost, ...await recoverAll(context, expire, expired)];
 }

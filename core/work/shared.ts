@@ -1,5 +1,5 @@
 import type { AlertFacts } from "../alerts/facts.ts";
-import { emptyLedger, type Ledger, LEDGER_ID } from "../budgets/ledger.ts";
+import { type Ledger, readLedger } from "../budgets/ledger.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import type { Store } from "../ports.ts";
 import { nextVersion } from "../records.ts";
@@ -36,9 +36,9 @@ export class Shared {
     if (involved.length === 0) return;
     const byLoop = new Map(involved.map((draft) => [draft.loop.id, draft]));
     const ancestors = new Set(involved.flatMap((draft) => draft.missingAncestors()));
-    const [runs, [ledger]] = await Promise.all([store.get("runs", [...ancestors]), store.get("ledgers", [LEDGER_ID])]);
+    const [runs, ledger] = await Promise.all([store.get("runs", [...ancestors]), readLedger(store)]);
     for (const run of runs.filter(isOpen)) byLoop.get(run.loopId)?.include(run);
-    this.#ledger = nextVersion(ledger ?? emptyLedger());
+    this.#ledger = nextVersion(ledger);
 
     const hashes = new Map<string, string | undefined>();
     for (const draft of involved) {

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { connect, createServer } from "node:net";
 import { openPostgres } from "../../adapters/store/postgres/open.ts";
 import { openPool, rowsOf } from "../../adapters/store/postgres/pool.ts";
 import { nextVersion, put } from "../../core/records.ts";
 import { authorize } from "../../core/tenancy/authorize.ts";
 import { eventually } from "../support/cli.ts";
 import { query } from "../support/postgres.ts";
+import { openRelay } from "../support/relay.ts";
 import { as, serve, sharedCluster } from "./support.ts";
 
 const cluster = sharedCluster();
@@ -50,37 +50,12 @@ for (const mode of ["fast", "immediate"]) {
   });
 }
 
-/** A relay to the cluster that can swallow all traffic, as a broken network does. */
-async function relay(dsn) {
-  const url = new URL(dsn);
-  const port = Number(url.port);
-  const sockets = new Set();
-  const state = { silent: false };
-  const server = createServer((client) => {
-    const upstream = connect(port, "127.0.0.1");
-    for (const [from, to] of [[client, upstream], [upstream, client]]) {
-      sockets.add(from);
-      from.on("data", (bytes) => state.silent || to.write(bytes)).on("error", () => {});
-      from.on("close", () => state.silent || to.destroy());
-    }
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  url.port = server.address().port;
-  return Object.assign(state, {
-    dsn: url.href,
-    async [Symbol.asyncDispose]() {
-      for (const socket of sockets) socket.destroy();
-      await new Promise((resolve) => server.close(resolve));
-    },
-  });
-}
-
 Deno.test("a silent connection times out, its locks are freed, and the store recovers", async () => {
   await using db = await serve(cluster());
   const s = await db.scenario("a");
   const { id } = await s.create();
-  await using network = await relay(db.runtimeDsn);
-  const service = await openPostgres({ ...db, runtimeDsn: network.dsn, timeoutMs: 1000, warn: assert.fail });
+  await using network = await openRelay(db.runtimeDsn);
+  const service = await openPostgres({ ...db, runtimeDsn: network.url, timeoutMs: 1000, warn: assert.fail });
   try {
     const store = service.storeFor(as(s.tenantId));
     const midway = store.reserving(async (held) => {
@@ -89,8 +64,8 @@ Deno.test("a silent connection times out, its locks are freed, and the store rec
       network.silent = true;
       const [ready] = await Promise.all([
         service.readiness(),
-        assert.rejects(store.all("runners"), unreachable(network.dsn)),
-        assert.rejects(held.commit([[put("loops", nextVersion(loop))]]), unreachable(network.dsn)),
+        assert.rejects(store.all("runners"), unreachable(network.url)),
+        assert.rejects(held.commit([[put("loops", nextVersion(loop))]]), unreachable(network.url)),
         s.app.pauseLoop({ id }),
       ]);
       return ready.code;

@@ -4,6 +4,7 @@ import type { Store, Topic } from "../../../core/ports.ts";
 import type { AuditLog } from "../../../core/tenancy/audit.ts";
 import { limitDenials } from "../../../core/tenancy/denials.ts";
 import type { KeyDirectory } from "../../../core/tenancy/keys.ts";
+import { onceEach } from "../reader.ts";
 import { createSqlStore } from "../store.ts";
 import { auditLog } from "./audit.ts";
 import { postgresDriver, type TenantContext } from "./driver.ts";
@@ -74,9 +75,14 @@ export async function openPostgres(options: PostgresOptions): Promise<PostgresSe
   }
   await wakeups.listen();
   const database = { pool: runtime, wakeups, inserted: watchGrowth(runtime, warn) };
+  const warnOfRow = onceEach(warn);
   let inspection: ReturnType<typeof findObstacle> | undefined;
   return {
-    storeFor: (context) => createSqlStore(postgresDriver(database, context), warn),
+    storeFor: (context) =>
+      createSqlStore(
+        postgresDriver(database, context),
+        (message) => warnOfRow(`Tenant ${context.tenantId}: ${message}`),
+      ),
     auditFor: (context) => auditLog(postgresDriver(database, context)),
     keys: limitDenials(keyDirectory(auth), warn),
     async dueTenants(now) {

@@ -18,7 +18,8 @@ export function alertQueries(reader: Reader): AlertQueries {
   return {
     routes: () => driver.query(ROUTES, []),
     async due(route, now, limit) {
-      const sql = "SELECT id, body FROM alert_deliveries WHERE route = ?1 AND due_at <= ?2 ORDER BY due_at LIMIT ?3";
+      const sql =
+        "SELECT id, version, body FROM alert_deliveries WHERE route = ?1 AND due_at <= ?2 ORDER BY due_at LIMIT ?3";
       const deliveries: Delivery[] = [];
       for (const row of await driver.query<BodyRow>(sql, [route, now, limit])) {
         const delivery = reader.parse("deliveries", row);

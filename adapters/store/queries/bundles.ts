@@ -76,7 +76,7 @@ export function bundleQueries(reader: Reader): BundleQueries {
       const table = KIND_OF[section] as Table;
       const given = within(section, from);
       const rest = `FROM ${TABLES[table].name} ${given.where} ORDER BY id`;
-      return (await boundedPage<BodyRow>(reader, "id, body", "body", rest, given)).map((row) => {
+      return (await boundedPage<BodyRow>(reader, "id, version, body", "body", rest, given)).map((row) => {
         const record = reader.parse(table, row);
         if (record) return record;
         throw new LoopsError("STORE_UNUSABLE", `Cannot export row ${row.id} of ${TABLES[table].name}: it is damaged`);

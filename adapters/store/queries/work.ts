@@ -2,6 +2,7 @@ import type { Loop } from "../../../core/loops/loop.ts";
 import type { Run } from "../../../core/runs/run.ts";
 import { SET_ASIDE_MS, type WorkQueries } from "../../../core/work/queries_port.ts";
 import { type BodyRow, LAST_CHARACTER, type Reader } from "../reader.ts";
+import { lostRuns, parseOpenRun, selectOpenRuns } from "./lost_runs.ts";
 import { NOT_SUCCEEDED } from "./runs.ts";
 
 /** Hops from one queue to the next along the index, so its cost does not grow with their length. */
@@ -19,8 +20,12 @@ export function workQueries(reader: Reader): WorkQueries {
   const { driver } = reader;
   const skipHeld = driver.lock("loops", "skip");
   const ofLoop = `WHERE loop_id = ?1 AND ${NOT_SUCCEEDED}`;
+  const openRuns = (loopId: string) =>
+    selectOpenRuns(reader, `${ofLoop} AND status IN ('queued', 'running')`, [loopId]);
 
   async function postpone(loopId: string, untilMs: number): Promise<void> {
+    // The fault may lie in a damaged run that nothing else would come upon, such as a workflow's.
+    await openRuns(loopId);
     await driver.query("UPDATE loops SET wake_at = ?2 WHERE id = ?1 AND wake_at < ?2", [loopId, untilMs]);
     await driver.query(`UPDATE runs SET ready_at = ?2 ${ofLoop} AND status = 'queued' AND ready_at < ?2`, [
       loopId,
@@ -31,7 +36,7 @@ export function workQueries(reader: Reader): WorkQueries {
   return {
     postpone,
     async dueLoops(now, limit) {
-      const sql = `SELECT id, body FROM loops WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ?2 ${skipHeld}`;
+      const sql = `SELECT id, version, body FROM loops WHERE wake_at <= ?1 ORDER BY wake_at LIMIT ?2 ${skipHeld}`;
       const loops: Loop[] = [];
       for (const row of await driver.query<BodyRow>(sql, [now, limit])) {
         const loop = reader.parse("loops", row);
@@ -48,8 +53,8 @@ export function workQueries(reader: Reader): WorkQueries {
     queueHeads: () => driver.query(QUEUE_HEADS, []),
     async readyRuns({ queue, readyAt }, now, limit) {
       const between = (from: number, to: number) =>
-        driver.query<BodyRow & { loop_id: string; loop_body: string }>(
-          `SELECT runs.id, runs.body, runs.loop_id, loops.body AS loop_body
+        driver.query<BodyRow & { loop_id: string; loop_version: number; loop_body: string }>(
+          `SELECT runs.id, runs.version, runs.body, runs.loop_id, loops.version AS loop_version, loops.body AS loop_body
            FROM runs JOIN loops ON loops.id = runs.loop_id
            WHERE runs.queue = ?1 AND runs.ready_at BETWEEN ?2 AND ?3
            ORDER BY runs.ready_at, runs.id LIMIT ?4 ${skipHeld}`,
@@ -60,18 +65,19 @@ export function workQueries(reader: Reader): WorkQueries {
       const loops = new Map<string, Loop>();
       const runs: Run[] = [];
       for (const row of rows) {
-        const loop = loops.get(row.loop_id) ?? reader.parse("loops", { id: row.loop_id, body: row.loop_body });
-        const run = reader.parse("runs", row);
+        const loop = loops.get(row.loop_id) ??
+          reader.parse("loops", { id: row.loop_id, version: row.loop_version, body: row.loop_body });
+        const run = await parseOpenRun(reader, row);
         if (loop && run) {
           loops.set(loop.id, loop);
           runs.push(run);
-        } else await driver.query("UPDATE runs SET ready_at = ?2 WHERE id = ?1", [row.id, now + SET_ASIDE_MS]);
+        } else if (run) await driver.query("UPDATE runs SET ready_at = ?2 WHERE id = ?1", [row.id, now + SET_ASIDE_MS]);
       }
       return { runs, loops: [...loops.values()] };
     },
-    openRuns: (loopId) => reader.select("runs", `${ofLoop} AND status IN ('queued', 'running')`, [loopId]),
+    openRuns,
     async firstParked(loopId) {
-      return (await reader.select("runs", `${ofLoop} AND status = 'queued' AND waits = 'parked' ORDER BY id LIMIT 1`, [
+      return (await selectOpenRuns(reader, `${ofLoop} AND status = 'queued' AND waits = 'parked' ORDER BY id LIMIT 1`, [
         loopId,
       ]))[0];
     },
@@ -82,6 +88,7 @@ export function workQueries(reader: Reader): WorkQueries {
     },
     assignedRuns: (prefix) =>
       reader.select("runs", "WHERE worker_id >= ?1 AND worker_id < ?2", [prefix, prefix + LAST_CHARACTER]),
+    lostRuns: (leasesEndedBy, limit) => lostRuns(reader, leasesEndedBy, limit),
     expiredLeases: (now, limit) =>
       reader.select("runs", "WHERE worker_id IS NOT NULL AND lease_expires_at <= ?1 LIMIT ?2", [now, limit]),
   };

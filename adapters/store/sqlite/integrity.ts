@@ -22,7 +22,10 @@ export function integrityProblems(database: DatabaseSync): string[] {
   const pages = pageProblems(database);
   if (pages.length > 0) return pages;
   return Object.values(TABLES).flatMap(({ name }) =>
-    firstColumn(database, `SELECT id FROM ${name} WHERE iif(json_valid(body), body ->> 'id' IS NOT id, 1) LIMIT 20`)
+    firstColumn(
+      database,
+      `SELECT id FROM ${name} WHERE iif(json_valid(body), body ->> 'id' IS NOT id OR body ->> 'version' IS NOT version, 1) LIMIT 20`,
+    )
       .map((id) => `Row ${id} of table ${name} is damaged`)
   );
 }
