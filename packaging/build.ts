@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { parseArgs } from "node:util";
-import { bundle, finishBundle, SEPARATE } from "./bundle.ts";
+import { bundle, bundleNames, finishBundle, SEPARATE } from "./bundle.ts";
 import { compileQuickCommandsEagerly } from "./eager.ts";
 import { ROOT, sourceFiles } from "./sources.ts";
+import { splitCli } from "./split.ts";
 import { fillScript } from "./template.ts";
 
 /** A link costs nothing and outlives the cache that Deno came from, but cannot cross file systems. */
@@ -13,16 +14,14 @@ async function placeRuntime(path: string): Promise<void> {
 
 /** Builds into `outDir`. Each file is written aside and renamed, so that others can go on using the directory. */
 async function build(outDir: string): Promise<void> {
-  const separate = sourceFiles().filter((file) => file.endsWith(SEPARATE));
-  const entries = new Map(separate.map((file) => [`${basename(file, SEPARATE)}.js`, file])).set(
-    "cli.js",
-    "cli/main.ts",
-  );
-  if (entries.size <= separate.length) throw new Error(`Cannot build: two bundles share a name in ${separate}`);
+  const names = bundleNames();
+  if (new Set(names).size < names.length) throw new Error(`Cannot build: two bundles share a name in ${names}`);
   await Deno.mkdir(`${outDir}/bin`, { recursive: true });
   const staging = await Deno.realPath(await Deno.makeTempDir({ dir: outDir, prefix: ".build-" }));
   try {
-    for (const [name, entry] of entries) {
+    const separate = sourceFiles().filter((file) => file.endsWith(SEPARATE));
+    const entries = separate.map((file) => [`${basename(file, SEPARATE)}.js`, file] as const);
+    for (const [name, entry] of [...entries, ...Object.entries(await splitCli(staging))]) {
       await bundle([entry], ["--output", `${staging}/${name}`]);
       await finishBundle(`${staging}/${name}`, ".");
     }
@@ -30,7 +29,7 @@ async function build(outDir: string): Promise<void> {
     await placeRuntime(`${staging}/deno`);
     await Deno.mkdir(`${staging}/bin`);
     await Deno.writeTextFile(`${staging}/bin/loops`, fillScript("launcher.sh"), { mode: 0o755 });
-    for (const file of ["deno", ...entries.keys(), "bin/loops"]) {
+    for (const file of ["deno", ...names.toReversed(), "bin/loops"]) {
       await Deno.rename(`${staging}/${file}`, `${outDir}/${file}`);
     }
   } finally {

@@ -14,13 +14,13 @@ export const DIST = `${ROOT}dist`;
 /** The file names of the bundles that `deno task build` writes. */
 export function bundleNames(): string[] {
   const separate = sourceFiles().filter((file) => file.endsWith(SEPARATE));
-  return ["cli.js", ...separate.map((file) => `${basename(file, SEPARATE)}.js`).sort()];
+  return ["cli.js", "rest.js", ...separate.map((file) => `${basename(file, SEPARATE)}.js`).sort()];
 }
 
 /** Bundles the entries, leaving out the modules that are bundles of their own. */
 export async function bundle(entries: string[], flags: string[]): Promise<void> {
   const others = sourceFiles().filter((file) => file.endsWith(SEPARATE) && !entries.includes(file));
-  const external = others.map((file) => `--external=*/${basename(file)}`);
+  const external = [...others, `rest${SEPARATE}`].map((file) => `--external=*/${basename(file)}`);
   if (!await runDeno(["bundle", "-q", "--minify", ...external, ...flags, ...entries])) {
     throw new Error(`Cannot bundle ${entries.join(", ")}`);
   }

@@ -4,40 +4,10 @@
  * functions that the quick commands are seen to call, which saves a fifth of their time.
  */
 
-interface Range {
-  startOffset: number;
-  endOffset: number;
-  count: number;
-}
-
-interface Coverage {
-  url: string;
-  functions: { functionName: string; ranges: [Range, ...Range[]] }[];
-}
-
-const QUICK_COMMANDS = [
-  "create command first --every 1m --cmd true",
-  "create command second --cron @daily --tz Europe/Berlin --cmd true",
-  "run-now first --schedule --json",
-  "list",
-  "show first",
-  "runs first",
-];
-
-/** Runs a bundle's command against a scratch store, with none of the user's settings. */
-async function rehearse(bundle: string, scratch: string, line: string): Promise<void> {
-  const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-    args: ["run", "-A", "-q", "--no-config", "--no-lock", `--coverage=${scratch}/coverage`, bundle, ...line.split(" ")],
-    clearEnv: true,
-    env: { LOOPS_DATA_DIR: `${scratch}/data`, DENO_DIR: `${scratch}/cache` },
-  }).output();
-  if (!success) throw new Error(`Cannot run "loops ${line}" from the bundle: ${new TextDecoder().decode(stderr)}`);
-}
+import { type Coverage, QUICK_COMMANDS, type Range, rehearse } from "./rehearse.ts";
 
 /** Where the functions that ran lie in the bundle, in order of their start. */
-function calledRanges(bundle: string, directory: string): Range[] {
-  const reports = [...Deno.readDirSync(directory)].filter(({ name }) => name.endsWith(".json"))
-    .map(({ name }): Coverage => JSON.parse(Deno.readTextFileSync(`${directory}/${name}`)));
+function calledRanges(bundle: string, reports: Coverage[]): Range[] {
   // The first entry is the module itself, and V8 names its own initializers in angle brackets.
   const called = reports.filter(({ url }) => url.endsWith(bundle.slice(bundle.lastIndexOf("/"))))
     .flatMap(({ functions }) => functions.slice(1))
@@ -74,8 +44,8 @@ export function parenthesize(code: string, ranges: readonly Omit<Range, "count">
 
 /** Rewrites the CLI's bundle so that the code of its quick commands is cached, working in `scratch`. */
 export async function compileQuickCommandsEagerly(bundle: string, scratch: string): Promise<void> {
-  for (const line of QUICK_COMMANDS) await rehearse(bundle, scratch, line);
-  const ranges = calledRanges(bundle, `${scratch}/coverage`);
+  const calls = QUICK_COMMANDS.map((args) => ["--no-config", "--no-lock", bundle, ...args]);
+  const ranges = calledRanges(bundle, await rehearse(scratch, calls));
   await Deno.writeTextFile(bundle, parenthesize(await Deno.readTextFile(bundle), ranges));
-  await rehearse(bundle, scratch, "list");
+  await rehearse(scratch, calls.slice(0, 1));
 }
