@@ -11,6 +11,9 @@ export const CRONTAB_LABEL = "crontab";
 /** The size of each time field, which is the longest step that means anything. */
 const CYCLES = [60, 24, 31, 12, 7];
 
+/** In cronie and the BSDs: `-n` mails only failures, `-q` logs nothing, and `-s` lets no two runs overlap. */
+const FLAGS = /^(?:-[nqs]+[ \t]+)*/;
+
 /** Cron takes a step longer than its field, such as 90 minutes, and fires at the field's start alone. */
 function expressionOf(times: string): string {
   const shorten = (field: string, index: number) =>
@@ -40,7 +43,8 @@ export function loopOfEntry(
   text: string,
   timezone: string,
 ): z.input<ReturnType<typeof definitionSchema>> {
-  const { command, stdin } = splitInput(text);
+  const [flags] = FLAGS.exec(text)!;
+  const { command, stdin } = splitInput(text.slice(flags.length));
   // Cron lets no crontab change who the job is said to run as.
   const { LOGNAME: _ignored, ...env } = variables;
   return compact({
@@ -58,7 +62,7 @@ export function loopOfEntry(
       timeoutMs: null,
     }),
     notify: notifyOf(variables.MAILTO),
-    overlap: "allow",
+    overlap: flags.includes("s") ? "skip" : "allow",
     catchUp: "none",
   });
 }

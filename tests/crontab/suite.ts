@@ -11,6 +11,14 @@ const boot = async (app, bootId, uptimeMs) =>
 
 /** Crontabs through the application. */
 export function crontabTests(test) {
+  test("the flags of cronie and the BSDs are no part of the command", async (s) => {
+    const jobs = await take(s, "0 3 * * * -n dump -s\n0 4 * * * -q -ns sync\n");
+    assert.deepEqual(jobs.map(({ loop }) => [loop.target.command, loop.overlap]), [["dump -s", "allow"], [
+      "sync",
+      "skip",
+    ]]);
+  });
+
   test("a crontab becomes held loops, once, and a preview stores nothing", async (s) => {
     assert.equal((await take(s, FIXTURE, { apply: false })).length, 10);
     assert.equal(await total(s), 0);
