@@ -5,6 +5,7 @@ import { variablesOf } from "../templates/agents.ts";
 import { renderDefinition } from "../templates/render.ts";
 import type { Template } from "../templates/template.ts";
 import type { Step, WorkflowDefinition } from "../workflows/workflow.ts";
+import { misuseOfEvent } from "./event_text.ts";
 import type { Plan } from "./plan.ts";
 import { limitMsOf, ROLES, type Settings } from "./settings.ts";
 import { taskIdOf } from "./task.ts";
@@ -127,8 +128,8 @@ export async function workflowOf(
   const refusal = (cause: string) => invalid(`Cannot route with template ${quote(template.id)}: ${cause}`);
   const stray = Object.keys(chosen).find((key) => !variables.some(({ name }) => name === key));
   if (stray) throw refusal(`it has no variable ${quote(stray)}`);
-  const unsafe = variables.find(({ name, type }) => type === "command" && name in offered);
-  if (unsafe) throw refusal(`it would run ${quote(unsafe.name)}, which comes from the event, as a command`);
+  const misuse = misuseOfEvent(template);
+  if (misuse) throw refusal(misuse);
   const definition = await renderDefinition(template, { ...chosen, ...offered }, {
     name: `${name}:workflow`,
     ignoreUndeclared: true,

@@ -10,7 +10,11 @@ import { typedValue } from "./values.ts";
 
 const MAX_TEMPLATE_LENGTH = 1_000_000;
 const PROBLEMS_SHOWN = 5;
-const INTERPRETER = /(?:^|\/)(?:(?:ba|da|z|k|fi)?sh|python[\d.]*|node|perl|ruby|awk)$/;
+const INTERPRETER = /(?:^|\/)(?:(?:ba|da|z|k|fi)?sh|pwsh|(?:python|php|lua)[\d.]*|node|deno|bun|perl|ruby|[gm]?awk)$/;
+/** These start the program that a later argument names. */
+const LAUNCHER = /(?:^|\/)(?:env|exec|command|sudo|doas|xargs|nice|ionice|nohup|setsid|time|timeout|npx)$/;
+/** What can stand between such a one and its program: an option, a number or a variable's setting. */
+const BEFORE_PROGRAM = /^(?:-|\d|\w+=)/;
 /** These join all their arguments into a script. */
 const JOINS_ARGUMENTS = /(?:^|\/)(?:eval|ssh|su|watch)$/;
 const SCRIPT_FLAG = /^(?:-[A-Za-z]*[ce]|--eval|--command)$/;
@@ -23,25 +27,39 @@ const SCRIPT = /(?:^|\.)goal\.check|^steps\.\d+\.target\.command$/;
 
 const isObject = (value: unknown): value is Record<string, unknown> => value instanceof Object && !Array.isArray(value);
 
-/** How many of a command's first arguments an interpreter reads as its options and its script. */
-function scriptArguments({ command, args }: Record<string, unknown>): number {
+/** What of a command chooses or is the code that runs: how many of its first arguments, and whether its input. */
+interface Script {
+  args: number;
+  stdin: boolean;
+}
+
+function scriptOf({ command, args }: Record<string, unknown>): Script {
   const leading = String(command).trim().split(/\s+/);
   const words = [...leading, ...Array.isArray(args) ? args.map(String) : []];
+  const started = words.findIndex((word) => !LAUNCHER.test(word) && !BEFORE_PROGRAM.test(word));
+  const count = started < 0 ? Infinity : Math.max(started + 1, scriptWords(words));
+  const readsInput = scriptWords(words) > 0 && words.some((word) => /^(?:-|-s|\/dev\/stdin)$/.test(word));
+  return { args: count - leading.length, stdin: count === Infinity || readsInput };
+}
+
+/** How many of a command's first words are an interpreter, its options and its script. */
+function scriptWords(words: string[]): number {
   if (words.some((word) => JOINS_ARGUMENTS.test(word))) return Infinity;
   const program = words.findIndex((word) => INTERPRETER.test(word));
   if (program < 0) return 0;
   const options = Math.max(program, words.findLastIndex((word) => SCRIPT_FLAG.test(word)));
   const script = words.findIndex((word, at) => at > options && !word.startsWith("-"));
-  return script < 0 ? Infinity : script + 1 - leading.length;
+  return script < 0 ? Infinity : script + 1;
 }
 
 /** Why a variable cannot stand in this place, if it cannot. */
-function misplacement(text: string, path: Path, used: Variable[], scripts: number[]): string | undefined {
+function misplacement(text: string, path: Path, used: Variable[], scripts: Script[]): string | undefined {
   const place = path.join(".");
   if (STRUCTURE.test(place) || (path.at(-2) === "env" && RUN_VARIABLE.test(String(path.at(-1))))) {
     return `A variable cannot decide ${quote(String(path.at(-1)))}: write it out`;
   }
-  const inScript = path[3] === "args" && Number(path[4] ?? 0) < scripts[path[1] as number]!;
+  const script = scripts[path[1] as number];
+  const inScript = path[3] === "stdin" ? script?.stdin : path[3] === "args" && Number(path[4] ?? 0) < script!.args;
   const isWholeCommand = standsAlone(text) && used.every(({ type }) => type === "command");
   if ((inScript || SCRIPT.test(place)) && !isWholeCommand) {
     return 'A variable cannot be part of a command: pass it through env, and write "$NAME" in the command';
@@ -88,7 +106,7 @@ export function templateProblems(template: TemplateDefinition): Problem[] {
   const problems = [...variableProblems(template), ...shapeProblems(template.workflow)];
   if (problems.length > 0) return problems;
   const steps = template.workflow.steps as StepSource[];
-  const scripts = steps.map(({ target }) => scriptArguments(target));
+  const scripts = steps.map(({ target }) => scriptOf(target));
   const declared = new Map(variablesOf(template).map((variable) => [variable.name, variable]));
   const lookUp = (names: string[], path: Path): Variable[] =>
     names.flatMap((name) => {

@@ -162,6 +162,11 @@ Deno.test("a template that would make a variable part of a script or of its stru
     { command: "sh -c", shell: true, args: ["${v}"] },
     { command: "python3", args: ["-c", "print('${v}')"] },
     { command: "ssh", args: ["host", "ls", "${v}"] },
+    { command: "sh", stdin: "echo ${v}" },
+    { command: "bash", args: ["-s", "first"], stdin: "${v}" },
+    { command: "php", args: ["-r", "${v}"] },
+    { command: "env", args: ["A=1", "${v}"] },
+    { command: "nice timeout 30s", shell: true, args: ["${v}"] },
   ];
   for (const target of scripts) {
     await assert.rejects(checkTemplate(custom(target)), /part of a command/, JSON.stringify(target));
@@ -176,6 +181,7 @@ Deno.test("a template that would make a variable part of a script or of its stru
   await assert.rejects(checkTemplate(custom({ command: "ls ${HOME}", shell: true })), /write \$\$\{HOME\}/);
   await assert.rejects(checkTemplate(custom({ command: "ls", colour: "${v?}", size: 1 })), /size/);
   await checkTemplate(custom({ command: "sh", args: ["-c", 'echo "$1"', "sh", "${v}"] }));
+  await checkTemplate(custom({ command: "timeout", args: ["5", "python3", "read.py", "${v}"], stdin: "${v}" }));
 });
 
 Deno.test("any text reaches a command as it is, and never makes a prompt refer to a step", async () => {
