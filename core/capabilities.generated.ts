@@ -62,6 +62,7 @@ export const MODULES = {
   listRoutes: () => import("./routes/named.ts"),
   saveRoute: () => import("./routes/named.ts"),
   setRouteSecret: () => import("./routes/named.ts"),
+  pruneWorkItems: () => import("./routes/prune.ts"),
   announceRunner: () => import("./runners/capabilities.ts"),
   listRunners: () => import("./runners/capabilities.ts"),
   cancelRuns: () => import("./runs/cancel.ts"),

@@ -101,7 +101,7 @@ export interface Methods {
   routeEvent: Method<"routeEvent">;
   /** Send an event to a named route. Without a key, X-Hub-Signature-256 must sign the body with its secret */
   sendEvent: Method<"sendEvent">;
-  /** Cancel a work item that is waiting. One that is admitted ends with its run */
+  /** Cancel a work item that is waiting, or write off one that failed. One that is admitted ends with its run */
   cancelWorkItem: Method<"cancelWorkItem">;
   /** Show one recorded event */
   getInvocation: Method<"getInvocation">;
@@ -123,6 +123,8 @@ export interface Methods {
   saveRoute: Method<"saveRoute">;
   /** Set the secret that signs a route's webhook deliveries, or with null remove it. It cannot be read back */
   setRouteSecret: Method<"setRouteSecret">;
+  /** Forget the events whose work ended before an age, of at least 30 days, with their runs */
+  pruneWorkItems: Method<"pruneWorkItems">;
   /** Say that a runner is online, or leaving; refuses an id, label or claim scope that its key does not grant */
   announceRunner: Method<"announceRunner">;
   /** List the runners that have connected, and whether each is online */

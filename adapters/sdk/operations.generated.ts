@@ -62,6 +62,7 @@ export const OPERATIONS = {
   listRoutes: {"method":"GET","path":"/v1/routes","answers":["routes"]},
   saveRoute: {"method":"POST","path":"/v1/routes","answers":["route","action"]},
   setRouteSecret: {"method":"POST","path":"/v1/routes/{name}/secret","answers":["route"]},
+  pruneWorkItems: {"method":"POST","path":"/v1/work-items/prune","answers":["events"]},
   announceRunner: {"method":"POST","path":"/v1/runners/announce","answers":["runner"]},
   listRunners: {"method":"GET","path":"/v1/runners","answers":["runners"]},
   cancelRuns: {"method":"POST","path":"/v1/runs/{id}/cancel","answers":["runs"]},

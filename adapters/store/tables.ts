@@ -159,7 +159,10 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
       { name: "waits_in_route", type: "text", of: (item) => isWaiting(item) ? item.routeName : null },
     ],
   },
-  signedDeliveries: { name: "signed_deliveries", keys: [] },
+  signedDeliveries: {
+    name: "signed_deliveries",
+    keys: [{ name: "item_id", type: "text", fixed: true, of: ({ itemId }) => itemId }],
+  },
   runners: { name: "runners", keys: [] },
   alertSettings: { name: "alert_settings", keys: [] },
   deliveries: {

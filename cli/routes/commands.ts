@@ -88,7 +88,7 @@ const ITEMS = [
   }),
   command({
     path: "routes cancel",
-    summary: "Cancel a work item that is waiting",
+    summary: "Cancel a work item that is waiting, or write off one that failed",
     positionals: ["<id>"],
     flags: { reason: { value: "TEXT", help: "Why" } },
     examples: ["routes cancel 01a2c6d3f2e87b4c"],

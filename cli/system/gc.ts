@@ -17,6 +17,7 @@ export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
   const keep = option(input, "backupKeep", wholeNumber(0)) ?? DEFAULT_BACKUP_KEEP;
   const { app, embedded } = await connect();
   const { history } = await app.pruneHistory({ maxAgeDays, keepPerLoop, dryRun });
+  const { events } = await app.pruneWorkItems({ maxAgeDays, dryRun });
   if (!dryRun) embedded?.checkpoint();
   const worktrees = embedded &&
     await keptWorktrees(embedded.dataDir);
@@ -25,17 +26,21 @@ export async function gc({ input, connect }: Call<Input>): Promise<Answer> {
   const paths = files ? [...files.backups.pruned, ...files.strayFiles] : [];
   const runs = `${counted(history.loopRuns, "run")} older than ${counted(maxAgeDays, "day")}, ` +
     `keeping the newest ${keepPerLoop} of each loop`;
+  const routed = `${counted(events.workItems, "work item")} and ${counted(events.attempts, "routed run")} ` +
+    `that ended before ${events.cutoff}`;
   return {
     json: {
       dryRun,
       dataDir: embedded?.dataDir,
       history,
+      events,
       ...files,
       worktrees,
       walCheckpoint: embedded && { ran: !dryRun },
     },
     text: () => [
       ...paths.map((path) => `${dryRun ? "Would delete" : "Deleted"} ${path}`),
+      ...events.workItems + events.attempts > 0 ? [`${dryRun ? "Would delete" : "Deleted"} ${routed}.`] : [],
       dryRun ? `Would delete ${runs}. Add --apply to do it.` : `Deleted ${runs}.`,
       ...worktreeLines(worktrees),
     ],

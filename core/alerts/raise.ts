@@ -29,6 +29,8 @@ export function raiseAlerts(draft: LoopDraft): void {
 
   const review = new Review(draft, facts);
   const { troubles, unclaimed } = review;
+  // A routed run's loop lasts for one attempt. How that ends is news about its route, which tells it.
+  if (loop.routing) { for (const event of ["failing", "budget"]) delete troubles[event]; }
   const lasting = worthReminding(loop, troubles);
   const remindEveryMs = (loop.remindEveryMs ?? facts.settings.remindEveryMs) || Infinity;
   const news = changesOf(loop.alert?.troubles ?? {}, review);

@@ -6,6 +6,7 @@ import { isFailure, type Run } from "../runs/run.ts";
 import { queueOf, reaches } from "../work/queue.ts";
 import { expectationOf, isWarning } from "./expectation.ts";
 import { failureOf, type Tail } from "./failure.ts";
+import { judgeRoutes } from "./routes.ts";
 import type { Expectation, Workers } from "./schemas.ts";
 
 /** How much of the end of a failed run's output is searched for its cause. */
@@ -80,7 +81,7 @@ export async function judge(
   }));
 }
 
-/** Judges the next `limit` loops in order of id. `next` is where to go on, unless there were none. */
+/** Judges the next `limit` loops in order of id, and after them the routes. `next` is where to go on, unless there were none. */
 export async function judgePage(
   context: Context,
   { statuses, includeArchived, staleRunningMs }: Scope,
@@ -88,7 +89,8 @@ export async function judgePage(
   { after = "0", limit = MAX_PAGE }: { after?: string; limit?: number },
 ): Promise<{ expectations: Expectation[]; next?: string }> {
   const loops = await context.store.health.loops({ statuses, includeArchived }, after, limit);
-  const expectations = await judge(context, loops, runners, staleRunningMs);
+  const judged = (loops: Loop[]) => judge(context, loops, runners, staleRunningMs);
+  const expectations = loops.length > 0 ? await judged(loops) : await judgeRoutes(context, judged, { after, limit });
   // A short page may only have lost a damaged row, so it takes an empty one to be sure of the end.
-  return loops.length > 0 ? { expectations, next: loops.at(-1)!.id } : { expectations };
+  return expectations.length > 0 ? { expectations, next: expectations.at(-1)!.loop.id } : { expectations };
 }

@@ -8,7 +8,9 @@ export function taskOf(finding: Finding): NonNullable<Expectation["recommendedTa
     message,
     loop && `Loop: ${loop.name} (${loop.id})`,
     loop?.cwd && `Directory: ${loop.cwd}`,
-    runId ? `See: loops logs ${runId}` : loop && `See: loops show ${loop.id}`,
+    runId
+      ? `See: loops logs ${runId}`
+      : loop && `See: loops ${loop.id.startsWith("route:") ? "routes list" : `show ${loop.id}`}`,
   ];
   return {
     title,

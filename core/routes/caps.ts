@@ -1,4 +1,5 @@
 import { randomHex } from "../ids.ts";
+import type { Trouble } from "./trouble.ts";
 
 /** The id of the internal loop that holds a tenant's counts. Every decision about a work item guards it. */
 export const COUNTS_ID = "route-counts";
@@ -26,6 +27,8 @@ export interface Counts {
   open: number;
   /** No queued item is due earlier. */
   retryAt?: number;
+  /** By route key. */
+  troubles?: Record<string, Trouble>;
 }
 
 export function noCounts(): Counts {

@@ -86,6 +86,10 @@ export function isFinal(item: WorkItem): boolean {
   return !isWaiting(item) && item.status !== "admitted" && item.status !== "running";
 }
 
+export function hasFailed({ status }: WorkItem): boolean {
+  return status === "failed" || status === "dead_letter";
+}
+
 /** What no two items share. A route's key has no space. */
 export function uniqueKey({ routeKey, idempotencyKey }: Pick<WorkItem, "routeKey" | "idempotencyKey">): string {
   return `${routeKey} ${idempotencyKey}`;

@@ -8,7 +8,7 @@ import { loopSchema, loopView } from "../loops/view.ts";
 import type { Context, Store } from "../ports.ts";
 import { workflowRunSchema, workflowRunView, workflowSchema, workflowView } from "../workflows/view.ts";
 import { Admission } from "./admission.ts";
-import { isFinal, isWaiting, ITEM_STATUSES, type WorkItem } from "./item.ts";
+import { hasFailed, isFinal, isWaiting, ITEM_STATUSES, type WorkItem } from "./item.ts";
 import { NO_LINKS } from "./outcome.ts";
 import { catchUp, offerWaiting } from "./sweep.ts";
 import { invocationSchema, invocationView, workItemSchema, workItemView } from "./view.ts";
@@ -102,14 +102,14 @@ export const requeueWorkItem = capability({
 });
 
 export const cancelWorkItem = capability({
-  summary: "Cancel a work item that is waiting. One that is admitted ends with its run",
+  summary: "Cancel a work item that is waiting, or write off one that failed. One that is admitted ends with its run",
   access: "write",
   route: "POST /v1/work-items/{id}/cancel",
   input: () => z.extend(byId(), { reason: z.optional(text(1000, 1)) }),
   output: itemAnswer,
   handler: (context, { id, reason = "Cancelled on request" }) =>
     changeItem(context, id, (admission, item) => {
-      if (!isWaiting(item)) {
+      if (!isWaiting(item) && !hasFailed(item)) {
         const cause = isFinal(item) ? "it has already ended" : `it is ${item.status}; cancel run ${item.workflowRunId}`;
         throw new LoopsError("WORK_ITEM_BUSY", `Cannot cancel work item ${item.id}: ${cause}`);
       }

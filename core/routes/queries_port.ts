@@ -1,4 +1,4 @@
-import type { Invocation, ItemStatus, WorkItem } from "./item.ts";
+import type { Invocation, ItemStatus, SignedDelivery, WorkItem } from "./item.ts";
 import type { Route } from "./route.ts";
 
 type Page = { limit: number; offset?: number };
@@ -12,6 +12,9 @@ export interface RouteQueries {
   itemsWithIdPrefix(prefix: string): Promise<WorkItem[]>;
   /** Newest first. */
   items(filter: { status?: ItemStatus; routeKey?: string }, page: Page): Promise<WorkItem[]>;
+  /** In order of id, without either end. */
+  itemsBetween(afterId: string, beforeId: string, limit: number): Promise<WorkItem[]>;
+  signedFor(itemIds: readonly string[]): Promise<SignedDelivery[]>;
   invocations(page: Page): Promise<Invocation[]>;
   /** The highest limit first, and then the oldest. */
   inLine(lineId: string, limit: number): Promise<WorkItem[]>;

@@ -8,6 +8,7 @@ import { Admission } from "./admission.ts";
 import { COUNTS_ID, openLines } from "./caps.ts";
 import { isWaiting, type WorkItem } from "./item.ts";
 import { afterRun } from "./outcome.ts";
+import { tellOf, type Turn } from "./trouble.ts";
 import { progressOf } from "./wake.ts";
 
 /** Bounds one sweep. What is left keeps the scheduler awake for the next. */
@@ -27,6 +28,7 @@ async function followRuns(admission: Admission, loops: readonly Loop[]): Promise
   const items = new Map((await store.get("workItems", owners.map(({ itemId }) => itemId))).map((one) => [one.id, one]));
   const ended = owners.flatMap(({ loop, status }) => status === "over" && loop.latestRun?.id || []);
   const runs = new Map((await store.get("runs", ended)).map((run) => [run.loopId, run]));
+  const turns: Turn[] = [];
   for (const { loop, itemId, status } of owners) {
     const routing = status === "over" ? undefined : { itemId, status };
     admission.changes.push(put("loops", { ...nextVersion(loop), routing }));
@@ -35,8 +37,10 @@ async function followRuns(admission: Admission, loops: readonly Loop[]): Promise
     const run = runs.get(loop.id);
     const wentThrough = run?.status === "succeeded" && !run.flow?.states.includes("b");
     const parts = run && !wentThrough ? await store.workflows.parts(run.id) : [];
-    admission.update(item, status === "over" ? afterRun(item, run, parts, now) : { status, holds: item.holds });
+    const fields = status === "over" ? afterRun(item, run, parts, now) : { status, holds: item.holds };
+    turns.push({ item: admission.update(item, fields), runs: run ? [run, ...parts] : [], runsOn: loop.runsOn });
   }
+  await tellOf(admission, turns);
 }
 
 /** The deferred items for which there may be room. */
@@ -84,6 +88,7 @@ export async function offerWaiting(admission: Admission, waiting: readonly WorkI
   const requests = new Map(invocations.map((invocation) => [invocation.id, invocation]));
   const names = [...new Set(items.flatMap(({ routeName }) => routeName ?? []))];
   const routes = new Map(await Promise.all(names.map(async (name) => [name, await store.routes.named(name)] as const)));
+  const dead: Turn[] = [];
   for (const item of items.sort((a, b) => a.id < b.id ? -1 : 1)) {
     const request = requests.get(item.invocationId);
     const settings = item.routeName ? routes.get(item.routeName)?.settings : request?.settings;
@@ -99,10 +104,12 @@ export async function offerWaiting(admission: Admission, waiting: readonly WorkI
         await admission.offer(item, await admission.plan({ ...request, settings }));
       } catch (error) {
         if (!isRefusal(error)) throw error;
-        admission.update(item, { status: "dead_letter", lastReason: error.message });
+        const fields = { status: "dead_letter", lastReason: error.message } as const;
+        dead.push({ item: admission.update(item, fields), runs: [], runsOn: settings.runsOn });
       }
     }
   }
+  await tellOf(admission, dead);
 }
 
 /** Does what is due in routes: frees the places of finished runs, and admits what waited for them or for a time. */

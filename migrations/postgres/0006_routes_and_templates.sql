@@ -44,5 +44,7 @@ CREATE INDEX work_items_waiting ON work_items (waits_in_route, id) WHERE waits_i
 CREATE TABLE signed_deliveries (
   id TEXT PRIMARY KEY,
   version BIGINT NOT NULL,
+  item_id TEXT NOT NULL,
   body TEXT NOT NULL
 );
+CREATE INDEX signed_deliveries_by_item ON signed_deliveries (item_id);

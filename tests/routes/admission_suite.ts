@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { at, HOUR, MINUTE } from "../support/fake_clock.ts";
 import type { Scenario, ScenarioTest } from "../support/scenario.ts";
-import { event, shellTemplate, task } from "./support.ts";
+import { event, shellTemplate, sign, task } from "./support.ts";
 
 /** A route named "ci" over a template of one step, and the means to drive it. */
 async function open(scenario: Scenario, settings = {}, steps = { work: "true" }) {
@@ -161,6 +161,118 @@ export function admissionSuite(test: ScenarioTest): void {
     assert.deepEqual([workItem.status, workItem.attempts, workItem.requeueReason], ["admitted", 1, "mended"]);
     await assert.rejects(scenario.app.requeueWorkItem({ id, reason: "again" }), { code: "WORK_ITEM_BUSY" });
     assert.equal((await runOne()).status, "succeeded");
+  });
+
+  test("an event's text can be read, and can decide nothing", async ({ app }) => {
+    const save = async (target, type = "string") => {
+      const variables = [{ name: "eventSubject", type }, { name: "projectGroup", type }];
+      await app.importTemplate({
+        id: "t",
+        name: "t",
+        variables,
+        workflow: { steps: [{ id: "a", target }] },
+        replace: true,
+      });
+      await app.saveRoute({ name: "ci", template: "t", projectPath: "/a" });
+    };
+    const [command, agent] = [{ type: "command", command: "cat" }, { type: "agent", provider: "codex", prompt: "Go" }];
+    await assert.rejects(save({ ...command, command: "${projectGroup?}", shell: true }, "command"), /as a command/);
+    for (
+      const target of [{ ...command, cwd: "/a/${eventSubject}" }, { ...agent, addDirs: ["/${eventSubject}"] }, {
+        ...agent,
+        sandbox: "${projectGroup?}",
+      }, { ...agent, model: "${eventSubject}" }]
+    ) {
+      await assert.rejects(save(target), /comes from the event, so it cannot decide steps\.0\.target/);
+    }
+    await save({
+      ...command,
+      args: ["--", "${eventSubject}"],
+      stdin: "${eventSubject}",
+      env: { S: "${eventSubject}" },
+    });
+  });
+
+  test("a route alerts once, after an item's last attempt, and once when it recovers", async (scenario) => {
+    const { send, runOne } = await open(scenario, { maxAttempts: 2 });
+    const { app, clock } = scenario;
+    await app.setAlertDefaults({ notify: ["mailto:ops"], remindEveryMs: HOUR });
+    const told = async () => (await app.listAlerts({})).deliveries.reverse().map(({ alert }) => alert.title);
+    const fail = async (id: string, ms: number) => {
+      clock.set(ms);
+      await send(event(id));
+      await runOne({ exitCode: 1 });
+      const before = await told();
+      clock.set(ms + 2 * MINUTE);
+      await runOne({ exitCode: 1 });
+      return before;
+    };
+    assert.deepEqual(await fail("a", 0), []);
+    await fail("b", 10 * MINUTE);
+    await fail("c", 2 * HOUR);
+    for (const id of "de") await send(event(id)).then(() => runOne());
+    assert.deepEqual(await told(), ["route ci is failing", "Reminder: route ci is failing", "route ci has recovered"]);
+  });
+
+  test("an item that cannot be rendered is a dead letter, which alerts and health tell of", async (scenario) => {
+    const { send, runOne, statuses } = await open(scenario, { maxActive: 1 });
+    const { app } = scenario;
+    await app.setAlertDefaults({ notify: ["mailto:ops"] });
+    for (const id of "ab") await send(event(id));
+    await app.deleteTemplate({ id: "plain" });
+    await runOne();
+    assert.equal(await statuses(), "succeeded dead_letter");
+    const { parcels } = await app.exchangeAlerts({ free: 1 });
+    assert.match(parcels[0].alerts[0].detail, /is dead_letter: .*"plain"/);
+    assert.match((await app.getHealth({})).findings[0].message, /is dead_letter: .*"plain"/);
+  });
+
+  test("health judges a route by its failed items and its waiting runs", async (scenario) => {
+    const { send, runOne, items } = await open(scenario);
+    const { app, clock } = scenario;
+    const findings = async () => (await app.getHealth({ ignoreWorkers: true })).findings;
+    for (const id of "ab") await send(event(id)).then(() => runOne({ exitCode: 127 }));
+    await scenario.create({ schedule: { type: "cron", expression: "0 0 29 2 *" } });
+    const [finding, ...others] = await findings();
+    assert.deepEqual([finding.loop.name, others], ["route ci", []]);
+    assert.match(finding.message, /is failed, the latest of 2: Step "work"/);
+    const { next } = await app.listExpectations({});
+    assert.equal((await app.listExpectations({ after: next })).expectations[0].check.id, "route-functional-health");
+    await app.cancelWorkItem({ id: (await items())[0].id });
+    assert.equal((await findings())[0].fingerprint, finding.fingerprint);
+    clock.set(25 * HOUR);
+    assert.deepEqual(await findings(), []);
+    await send(event("c"));
+    clock.set(26 * HOUR);
+    assert.deepEqual((await findings()).map(({ kind }) => kind), ["overdue"]);
+    assert.equal((await app.getHealth({})).status, "critical");
+  });
+
+  test("pruning forgets events that ended a month ago, and all that they left", async (scenario) => {
+    const { send, runOne, items } = await open(scenario, { maxAttempts: 2 });
+    const { app, clock, store } = scenario;
+    const [secret, body] = ["a secret of some length", JSON.stringify(event("old"))];
+    await app.setRouteSecret({ name: "ci", secret });
+    const signed = async () => (await app.relayWebhook({ name: "ci", body, signature: sign(secret, body) })).delivery;
+    const steps = [{ id: "a", target: { type: "command", command: "true" } }];
+    await app.createWorkflow({ name: "mine:workflow", steps });
+    await app.archiveWorkflow({ id: "mine:workflow" });
+    await signed();
+    await runOne({ exitCode: 1 });
+    clock.set(HOUR);
+    await runOne();
+    clock.set(29 * 24 * HOUR);
+    await send(event("new")).then(() => runOne());
+    const prune = async (dryRun?) => (await app.pruneWorkItems({ maxAgeDays: 0, dryRun })).events;
+    assert.partialDeepStrictEqual(await prune(), { workItems: 0, attempts: 0 });
+    clock.set(31 * 24 * HOUR);
+    for (const dryRun of [true, false]) {
+      assert.partialDeepStrictEqual(await prune(dryRun), { workItems: 1, attempts: 2 });
+    }
+    assert.deepEqual((await items()).map(({ sourceRef }) => sourceRef), ["new"]);
+    const tables = ["invocations", "signedDeliveries", "workflows", "runs"] as const;
+    assert.deepEqual(await Promise.all(tables.map(async (table) => (await store.all(table)).length)), [1, 0, 2, 2]);
+    assert.equal((await signed()).outcome, "created");
   });
 
   test("exit 75 refunds the attempt, and the item comes back by itself", async (scenario) => {

@@ -11,6 +11,8 @@ import { admissionSuite } from "./admission_suite.ts";
 import { event, postSigned, shellTemplate } from "./support.ts";
 
 const deployment = sharedDeployment();
+const DENO_DIR = Deno.env.get("DENO_DIR");
+const SENDER = new URL("sender.ts", import.meta.url).pathname;
 const SECRET = "a secret that signs the tests";
 
 admissionSuite(scenarioTests("SQLite", sqliteFactory));
@@ -28,7 +30,7 @@ admissionSuite(scenarioTests("PostgreSQL", async () => {
   };
 }));
 
-/** Ten processes at a time each deliver one of 20 events, until each has been delivered ten times. */
+/** Ten processes each deliver the same 20 events. */
 async function checkCrowd(cli, app, envs): Promise<void> {
   const log = `${cli.dir}/crowd.log`;
   // Each job stays until three have started, so that the cap is really reached.
@@ -37,17 +39,20 @@ async function checkCrowd(cli, app, envs): Promise<void> {
   await app.importTemplate(shellTemplate("count", { job }));
   await app.saveRoute({ name: "crowd", template: "count", projectPath: cli.dir, maxActive: 3 });
   await Promise.all(Array.from({ length: 10 }, async (_, sender) => {
-    for (let n = 0; n < 20; n++) {
-      const json = JSON.stringify(event(`e${(n + sender * 2) % 20}`));
-      await cli.text(["routes", "create", "generic", "--route", "crowd", "--event-json", json], {
-        env: envs[sender % envs.length],
-      });
-    }
+    const events = Array.from({ length: 20 }, (_, n) => ({ name: "crowd", ...event(`e${(n + sender * 2) % 20}`) }));
+    const { success, stderr } = await new Deno.Command(Deno.execPath(), {
+      args: ["run", "-A", "-q", SENDER, JSON.stringify(events)],
+      clearEnv: true,
+      env: { HOME: Deno.env.get("HOME"), ...DENO_DIR && { DENO_DIR }, ...envs[sender % envs.length] },
+    }).output();
+    assert.ok(success, new TextDecoder().decode(stderr));
   }));
   await eventually(
     "20 finished items",
     async () => (await app.listWorkItems({ status: "succeeded" })).workItems.length === 20,
   );
+  const again = ["routes", "create", "generic", "--route", "crowd", "--event-json", JSON.stringify(event("e0"))];
+  assert.equal((await cli.json(again, { env: envs[0] })).outcome, "deduped");
   const lines = Deno.readTextFileSync(log).trim().split("\n");
   let active = 0;
   assert.equal(Math.max(...lines.map((line) => active += line[0] === "+" ? 1 : -1)), 3);
@@ -58,7 +63,7 @@ async function checkCrowd(cli, app, envs): Promise<void> {
 Deno.test("200 deliveries of 20 events give 20 runs, 3 at once, under the daemon", async () => {
   await using machine = new Machine();
   await machine.startDaemon();
-  await checkCrowd(machine, await machine.app(), [{}]);
+  await checkCrowd(machine, await machine.app(), [{ LOOPS_DATA_DIR: machine.dataDir }]);
 });
 
 Deno.test("200 deliveries of 20 events give 20 runs, 3 at once, across two servers", async () => {

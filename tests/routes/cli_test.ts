@@ -82,3 +82,40 @@ Deno.test("a restored store admits nothing until it is activated", async () => {
   for (const _ of [1, 2]) await cli.text(["tick"]);
   assert.deepEqual(source.lines("seen"), ["a", "b"]);
 });
+
+Deno.test("an item backs off, is cancelled, and ends as a dead letter that health and an alert tell of", async () => {
+  await using cli = new Machine();
+  await (await cli.app()).importTemplate(shellTemplate("fail", { job: "exit 3" }));
+  await cli.text(["notify", "default", "--notify", 'command:echo "$LOOPS_ALERT_TITLE" >> told']);
+  const { workItem: { id } } = await cli.json(create(event("a"), "--template", "fail", "--max-attempts", "2"));
+  const item = async () => (await cli.json(["routes", "show", id])).item;
+  await cli.run(["tick"]);
+  const { status, nextAttemptAt, updatedAt } = await item();
+  assert.deepEqual([status, Date.parse(nextAttemptAt) - Date.parse(updatedAt)], ["queued", 120_000]);
+  await cli.text(["routes", "cancel", id]);
+  await cli.text(["routes", "requeue", id, "--reason", "now", "--keep-attempts"]);
+  await cli.run(["tick"]);
+  const health = await cli.run(["health"]);
+  assert.equal(health.code, 1);
+  assert.match(health.stdout, /route generic-event +route_functional +Work item \w+ is dead_letter/);
+  await cli.text(["tick"]);
+  assert.deepEqual(cli.lines("told"), ["route generic-event is failing"]);
+  await cli.text(["routes", "cancel", id]);
+  await cli.text(["health"]);
+});
+
+Deno.test("the tenant's budget stops routed agents, with one alert", async () => {
+  await using cli = new Machine();
+  const success = new URL("../fixtures/agents/codex-success.jsonl", import.meta.url).pathname;
+  standIn(`${cli.dir}/bin`, "codex", `cat > /dev/null; echo started >> ${cli.dir}/calls; cat ${success}`);
+  await cli.text(["budget", "set", "10tokens/month"]);
+  await cli.text(["notify", "default", "--notify", 'command:echo "$LOOPS_ALERT_EVENT" >> told']);
+  for (const id of "abc") {
+    await cli.text(create(event(id), "--provider", "codex", "--worktree-mode", "off", "--max-active", "1"));
+  }
+  for (const _ of [1, 2, 3, 4]) await cli.run(["tick"]);
+  const [last, next] = await cli.json(["routes", "list"]);
+  assert.deepEqual([last.status, last.attempts, next.status, cli.lines("calls").length], ["queued", 0, "queued", 1]);
+  assert.match(last.lastReason, /budget/i);
+  assert.equal(cli.lines("told").filter((told) => told === "budget").length, 1);
+});

@@ -20,13 +20,16 @@ export function shellTemplate(id: string, lines: Record<string, string>) {
   return { id, name: id, variables: [{ name: "eventId", required: true }], workflow: { steps } };
 }
 
+/** The signature that GitHub would give a body. */
+export const sign = (secret: string, body: string) =>
+  `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+
 /** Posts a body as GitHub does. */
 export async function postSigned(url: string, secret: string, body: string, headers = {}) {
-  const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
   const response = await fetch(url, {
     method: "POST",
     body,
-    headers: { "content-type": "application/json", "x-hub-signature-256": signature, ...headers },
+    headers: { "content-type": "application/json", "x-hub-signature-256": sign(secret, body), ...headers },
   });
   return { status: response.status, ...await response.json() };
 }

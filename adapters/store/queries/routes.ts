@@ -17,6 +17,10 @@ export function routeQueries(reader: Reader): RouteQueries {
       const clauses = `${conditions.where} ORDER BY id DESC ${conditions.page(page)}`;
       return reader.select("workItems", clauses, conditions.params);
     },
+    itemsBetween: (afterId, beforeId, limit) =>
+      items("WHERE id > ?1 AND id < ?2 ORDER BY id LIMIT ?3", afterId, beforeId, limit),
+    signedFor: (itemIds) =>
+      reader.select("signedDeliveries", `WHERE ${driver.among("item_id", "?1")}`, [JSON.stringify(itemIds)]),
     invocations: ({ limit, offset = 0 }) =>
       reader.select("invocations", "ORDER BY id DESC LIMIT ?1 OFFSET ?2", [limit, offset]),
     inLine: (lineId, limit) => items("WHERE line_id = ?1 ORDER BY line_limit DESC, id LIMIT ?2", lineId, limit),
