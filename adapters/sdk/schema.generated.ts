@@ -746,7 +746,7 @@ export interface paths {
     };
     get?: never;
     put?: never;
-    /** Cancel a work item that is waiting. One that is admitted ends with its run */
+    /** Cancel a work item that is waiting, or write off one that failed. One that is admitted ends with its run */
     post: operations["cancelWorkItem"];
     delete?: never;
     options?: never;
@@ -886,6 +886,23 @@ export interface paths {
     put?: never;
     /** Set the secret that signs a route's webhook deliveries, or with null remove it. It cannot be read back */
     post: operations["setRouteSecret"];
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/work-items/prune": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    get?: never;
+    put?: never;
+    /** Forget the events whose work ended before an age, of at least 30 days, with their runs */
+    post: operations["pruneWorkItems"];
     delete?: never;
     options?: never;
     head?: never;
@@ -1858,6 +1875,12 @@ export interface components {
       } | null;
     } & {
       [key: string]: unknown;
+    };
+    Events: {
+      dryRun: boolean;
+      cutoff: string;
+      workItems: number;
+      attempts: number;
     };
     Evidence: {
       error?: string;
@@ -6643,6 +6666,55 @@ export interface operations {
             /** @constant */
             ok: true;
             route: components["schemas"]["Route"];
+          };
+        };
+      };
+      400: components["responses"]["Malformed"];
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      413: components["responses"]["TooLarge"];
+      415: components["responses"]["WrongMediaType"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  pruneWorkItems: {
+    parameters: {
+      query?: never;
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+        /** @description A repeat of this operation with the same key changes nothing, and gets the first answer */
+        "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    /** @description At most 1048576 bytes */
+    requestBody: {
+      content: {
+        "application/json": {
+          maxAgeDays: number;
+          /** @default false */
+          dryRun?: boolean;
+        };
+      };
+    };
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            events: components["schemas"]["Events"];
           };
         };
       };
