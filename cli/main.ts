@@ -1,4 +1,5 @@
 import { forwardLegacyCall } from "../adapters/legacy/bins.ts";
+import { importHint } from "../adapters/legacy/database_hint.ts";
 import { resolveRoleWithLegacyMode } from "../adapters/legacy/mode.ts";
 import { toLoopsError } from "../core/errors.ts";
 import { compact } from "../core/fields.ts";
@@ -41,6 +42,8 @@ async function runCommand({ command, input }: Request & { kind: "run" }): Promis
   });
   // Jobs and the daemon run in other directories.
   if ("dataDir" in plan) plan.dataDir = absolutePath(plan.dataDir);
+  const hint = "dataDir" in plan && !command.ignoresSettings && command.path !== "import" && importHint(plan.dataDir);
+  if (hint) warn(hint);
   const json = input.json ?? false;
   let connection: Promise<Connection> | undefined;
   try {

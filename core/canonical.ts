@@ -1,8 +1,9 @@
-function serialize(value: unknown, compare: (a: string, b: string) => number): string {
-  if (Array.isArray(value)) return `[${value.map((item) => serialize(item ?? null, compare)).join(",")}]`;
+/** Compact JSON with the keys of every object in the order of `compare`. */
+export function canonicalJson(value: unknown, compare: (a: string, b: string) => number): string {
+  if (Array.isArray(value)) return `[${value.map((item) => canonicalJson(item ?? null, compare)).join(",")}]`;
   if (value === null || typeof value !== "object") return JSON.stringify(value);
   const entries = Object.entries(value).filter(([, item]) => item !== undefined).sort(([a], [b]) => compare(a, b));
-  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${serialize(item, compare)}`).join(",")}}`;
+  return `{${entries.map(([key, item]) => `${JSON.stringify(key)}:${canonicalJson(item, compare)}`).join(",")}}`;
 }
 
 /** Whether two JSON values are equal, whatever the order of their keys. */
@@ -24,5 +25,5 @@ let collate: Intl.Collator["compare"] | undefined;
 
 /** The hash of a JSON value with its keys in English collation order, whatever the host's locale. */
 export function canonicalHash(value: unknown): Promise<string> {
-  return sha256(serialize(value, collate ??= new Intl.Collator("en").compare));
+  return sha256(canonicalJson(value, collate ??= new Intl.Collator("en").compare));
 }

@@ -73,6 +73,9 @@ export function callWithLegacyInput(
       advancementDeferred: [],
     }));
   }
+  if (name === "importRows" && !("data" in input)) {
+    return import("./bundle_http.ts").then(({ importLegacyBatch }) => importLegacyBatch(app, input, options));
+  }
   const isLegacyPatch = name === "updateLoop" && ("nextRunAt" in input || "retryScheduledFor" in input);
   return isLegacyPatch ? patchLoop(app, input, options) : app[name](input as never, options);
 }

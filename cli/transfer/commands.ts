@@ -13,8 +13,11 @@ export const IMPORT_FLAGS = {
   system: { help: "With --crontab: each job names its user (default: judged from the file)" },
   noSystem: { help: "With --crontab: none does" },
   user: { value: "NAME", help: "With a system crontab: take this user's jobs (default: yours)" },
-  tz: { value: "ZONE", help: "With --crontab: the zone of jobs without CRON_TZ (default: yours)" },
-  machine: { value: "ID", help: "With --crontab: run the jobs only on this machine" },
+  tz: { value: "ZONE", help: "With a crontab or a file of 0.4: the zone of schedules that name none (default: yours)" },
+  machine: { value: "ID", help: "With a crontab or a file of 0.4: run the loops only on this machine" },
+  replace: { help: "Overwrite the definitions that differ from the stored ones with their ids" },
+  partial: { help: "Go on without the rows that conflict or are blocked" },
+  noRuns: { help: "Leave runs and their output out" },
   apply: { help: "Make the changes; without it they are only shown" },
   activate: ACTIVATE_FLAG,
 } as const satisfies Flags;
@@ -23,7 +26,10 @@ export const IMPORT_FLAGS = {
 export const EXPORT_FLAGS = {
   definitions: { help: 'Write the loops, workflows and routes in the form that "loops apply" reads' },
   label: { ...LABEL_FILTER, help: "With --definitions: only loops that have this label, and their workflows" },
-  secrets: { help: "With --definitions: write secrets too" },
+  secrets: { help: "Write secrets too" },
+  noRuns: { help: "Leave runs and their output out of the bundle" },
+  dryRun: { help: "Only count what the bundle would hold" },
+  allowRedacted: { help: "Has no effect: a bundle without secrets is the default" },
   file: { value: "FILE", help: "Where to write" },
 } as const satisfies Flags;
 
@@ -34,17 +40,22 @@ export const TRANSFER_COMMANDS: CommandGroup = {
     APPLY_COMMAND,
     command({
       path: "import",
-      summary: "Take over loops from a file; shows what it would do unless --apply is given",
+      summary: "Take in a bundle, a loops.db of 0.4 or a crontab; shows what it would do unless --apply is given",
       positionals: ["<file>"],
       flags: IMPORT_FLAGS,
-      examples: ["import --crontab crontab.txt", "import --crontab - --apply"],
+      examples: [
+        "import loops.json",
+        "import ~/.hasna/loops/loops.db --apply",
+        "import --crontab crontab.txt",
+        "import --crontab - --apply",
+      ],
       run: async (call) => (await import("./import.ts")).importFile(call),
     }),
     command({
       path: "export",
-      summary: "Write loops to a file",
+      summary: "Write all that the store holds to a bundle, or its definitions to a file",
       flags: EXPORT_FLAGS,
-      examples: ["export --definitions --file loops.yaml"],
+      examples: ["export --file loops.json", "export --definitions --file loops.yaml"],
       run: async (call) => (await import("./export.ts")).exportFile(call),
     }),
     command({

@@ -7,8 +7,10 @@ export type ExportCall = Call<FlagValues<typeof EXPORT_FLAGS>>;
 
 /** `loops export` */
 export async function exportFile(call: ExportCall): Promise<Answer | void> {
-  if (call.input.definitions) {
+  const { definitions, dryRun, noRuns } = call.input;
+  if (definitions && (dryRun || noRuns)) throw usage("Cannot use --dry-run or --no-runs with --definitions");
+  if (definitions) {
     return (await import("../definitions/export_definitions.bundle.ts")).exportDefinitions(call);
   }
-  throw usage("Cannot export this kind of file");
+  return (await import("../bundles/bundles.bundle.ts")).exportBundle(call);
 }

@@ -7,6 +7,10 @@ export type ImportCall = Call<FlagValues<typeof IMPORT_FLAGS> & { file: string }
 
 /** `loops import` */
 export async function importFile(call: ImportCall): Promise<Answer> {
-  if (call.input.crontab) return (await import("./crontab.bundle.ts")).importCrontab(call);
-  throw usage("Cannot import this kind of file");
+  const { crontab, replace, partial, noRuns } = call.input;
+  if (crontab && (replace || partial || noRuns)) {
+    throw usage("Cannot use --replace, --partial or --no-runs with --crontab");
+  }
+  if (crontab) return (await import("./crontab.bundle.ts")).importCrontab(call);
+  return (await import("../bundles/bundles.bundle.ts")).importBundle(call);
 }

@@ -1,0 +1,101 @@
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { LoopsError } from "../../core/errors.ts";
+import type { Bag } from "../../core/routes/event.ts";
+import { exists } from "../backup/files.ts";
+
+/** The log files that may hold rows, or the means to undo half-written ones. */
+const PARTS = ["", "-wal", "-journal"];
+
+const camelCase = (column: string) => column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+
+/** JSON that cannot be read stays text, which no reader of an object or a list takes for one. */
+function parsed(json: unknown): unknown {
+  try {
+    return JSON.parse(json instanceof Uint8Array ? new TextDecoder().decode(json) : String(json));
+  } catch {
+    return String(json);
+  }
+}
+
+function stampOf(path: string): string {
+  const stats = PARTS.filter((part) => exists(path + part)).map((part) => Deno.statSync(path + part));
+  return stats.map(({ size, mtime }) => `${size} ${mtime?.getTime()}`).join();
+}
+
+/** A private copy of a database. SQLite would write beside the original even to read it, and may fold in its log. */
+export class DatabaseCopy {
+  /** Whether anything wrote to the original while it was copied. */
+  readonly isTorn: boolean;
+  readonly tables: string[];
+  readonly #directory = Deno.makeTempDirSync({ prefix: "loops-import-" });
+  readonly #database: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+  readonly #fields = new Map<string, string>();
+
+  constructor(path: string) {
+    try {
+      const before = stampOf(path);
+      const copy = `${this.#directory}/loops.db`;
+      for (const part of PARTS.filter((part) => exists(path + part))) {
+        Deno.copyFileSync(path + part, copy + part);
+        Deno.chmodSync(copy + part, 0o600);
+      }
+      this.isTorn = stampOf(path) !== before;
+      this.#database = new DatabaseSync(copy);
+      this.#database.exec("PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF");
+      const listed = this.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
+      this.tables = [...listed].map(({ name }) => String(name));
+    } catch (error) {
+      Deno.removeSync(this.#directory, { recursive: true });
+      throw error;
+    }
+  }
+
+  /** Rows as 0.4's entities: fields in camel case, JSON parsed, and NULL left out. Columns are read by name. */
+  *query(sql: string, ...params: SQLInputValue[]): Iterable<Bag> {
+    const statement = this.#statements.get(sql) ?? this.#database.prepare(sql);
+    this.#statements.set(sql, statement);
+    for (const row of statement.iterate(...params)) {
+      const entity: Bag = {};
+      for (const column in row) {
+        if (row[column] === null) continue;
+        if (!this.#fields.has(column)) this.#fields.set(column, camelCase(column.replace(/_json$/, "")));
+        entity[this.#fields.get(column)!] = column.endsWith("_json") ? parsed(row[column]) : row[column];
+      }
+      yield entity;
+    }
+  }
+
+  /** The rows that `clauses` select. A table that this database is too old for has none. */
+  rows(table: string, clauses = "", ...params: SQLInputValue[]): Iterable<Bag> {
+    return this.tables.includes(table) ? this.query(`SELECT * FROM ${table} ${clauses}`, ...params) : [];
+  }
+
+  /** The row with this id. */
+  row(table: string, id: unknown): Bag | undefined {
+    return typeof id === "string" ? [...this.rows(table, "WHERE id = ?", id)][0] : undefined;
+  }
+
+  count(table: string, clauses = ""): number {
+    if (!this.tables.includes(table)) return 0;
+    return Number(
+      [...this.query(`SELECT count(*) AS total FROM "${table.replaceAll('"', '""')}" ${clauses}`)][0]!.total,
+    );
+  }
+
+  /** Makes look-ups by a column quick, whichever indexes the original has. */
+  index(table: string, column: string): void {
+    if (this.tables.includes(table)) this.#database.exec(`CREATE INDEX import_${table} ON ${table} (${column})`);
+  }
+
+  [Symbol.dispose](): void {
+    this.#database.close();
+    Deno.removeSync(this.#directory, { recursive: true });
+  }
+}
+
+/** The error for a database that its daemon may still be using. */
+export function inUse(path: string, cause: string): LoopsError {
+  const way = 'stop it with 0.4\'s "loops daemon stop", and try again once its lease has run out';
+  return new LoopsError("DAEMON_RUNNING", `Cannot import ${path}: ${cause}; ${way}`);
+}

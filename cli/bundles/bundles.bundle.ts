@@ -1,0 +1,2 @@
+export { exportBundle } from "./export.ts";
+export { importBundle } from "./import.ts";
