@@ -42,10 +42,15 @@ export function parenthesize(code: string, ranges: readonly Omit<Range, "count">
   return hoisted.join("") + body;
 }
 
+/** The minifier leaves other characters in patterns, and one makes V8 convert the whole source to two-byte text. */
+function inAscii(code: string): string {
+  return code.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** Rewrites the CLI's bundle so that the code of its quick commands is cached, working in `scratch`. */
 export async function compileQuickCommandsEagerly(bundle: string, scratch: string): Promise<void> {
   const calls = QUICK_COMMANDS.map((args) => ["--no-config", "--no-lock", bundle, ...args]);
   const ranges = calledRanges(bundle, await rehearse(scratch, calls));
-  await Deno.writeTextFile(bundle, parenthesize(await Deno.readTextFile(bundle), ranges));
+  await Deno.writeTextFile(bundle, inAscii(parenthesize(await Deno.readTextFile(bundle), ranges)));
   await rehearse(scratch, calls.slice(0, 1));
 }
