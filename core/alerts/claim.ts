@@ -33,7 +33,7 @@ function together(line: readonly Delivery[]): Delivery[] {
 
 /** Adds the end of a failed run's output. It is read now, so that the decision that raised the alert did not have to. */
 async function withOutput(store: Store, alert: Alert): Promise<Alert> {
-  const [run] = alert.event === "failing" ? await store.get("runs", [alert.runId!]) : [];
+  const [run] = alert.event === "failing" && alert.runId ? await store.get("runs", [alert.runId]) : [];
   if (!run?.outputEnd || run.agent) return alert;
   const chunks = await store.runs.output(run.id, Math.max(0, run.outputEnd - OUTPUT_LOOK_BACK_BYTES), Infinity);
   const tail = await new Blob(chunks.map(({ bytes }) => bytes as BlobPart)).slice(-4 * OUTPUT_LENGTH).text();
