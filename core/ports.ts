@@ -4,6 +4,7 @@ import type { BundleQueries } from "./bundles/queries_port.ts";
 import type { HealthQueries } from "./health/queries_port.ts";
 import type { LoopQueries } from "./loops/queries_port.ts";
 import type { Target } from "./loops/target.ts";
+import type { OverviewQueries } from "./overview/queries_port.ts";
 import type { ReceiptQueries } from "./receipts/receipt.ts";
 import type { Decision, Records, Table } from "./records.ts";
 import type { RouteQueries } from "./routes/queries_port.ts";
@@ -24,6 +25,7 @@ export interface Store {
   readonly charges: ChargeQueries;
   readonly routes: RouteQueries;
   readonly health: HealthQueries;
+  readonly overview: OverviewQueries;
   readonly receipts: ReceiptQueries;
   readonly alerts: AlertQueries;
   readonly bundles: BundleQueries;

@@ -89,6 +89,10 @@ export interface Methods {
   countLoops: Method<"countLoops">;
   /** Read a run's output from "offset" on; "waitMs" waits that long for more. A jump in offsets is dropped output */
   readOutput: Method<"readOutput">;
+  /** Show a page of loops, failing ones first, each with its newest runs, and what runs or awaits approval now */
+  getOverview: Method<"getOverview">;
+  /** Show the past runs and coming slots of a page of loops, in the order of the overview */
+  getTimeline: Method<"getTimeline">;
   /** Show the receipt of a run */
   getReceipt: Method<"getReceipt">;
   /** List receipts, newest first */

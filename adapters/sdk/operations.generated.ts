@@ -45,6 +45,8 @@ export const OPERATIONS = {
   unarchiveLoop: {"method":"POST","path":"/v1/loops/{id}/unarchive","answers":["loop"]},
   countLoops: {"method":"GET","path":"/v1/loops/count","answers":["count"]},
   readOutput: {"method":"GET","path":"/v1/runs/{id}/output","answers":["run","chunks","nextOffset","complete"]},
+  getOverview: {"method":"GET","path":"/v1/overview","answers":["generatedAt","counts","total","loops","running","approvals","workers"]},
+  getTimeline: {"method":"GET","path":"/v1/timeline","answers":["generatedAt","counts","total","loops"]},
   getReceipt: {"method":"GET","path":"/v1/receipts/{runId}","answers":["receipt"]},
   listReceipts: {"method":"GET","path":"/v1/receipts","answers":["receipts"]},
   writeReceipt: {"method":"POST","path":"/v1/receipts","answers":["receipt"]},

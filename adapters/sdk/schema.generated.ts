@@ -651,6 +651,40 @@ export interface paths {
     patch?: never;
     trace?: never;
   };
+  "/v1/overview": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show a page of loops, failing ones first, each with its newest runs, and what runs or awaits approval now */
+    get: operations["getOverview"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
+  "/v1/timeline": {
+    parameters: {
+      query?: never;
+      header?: never;
+      path?: never;
+      cookie?: never;
+    };
+    /** Show the past runs and coming slots of a page of loops, in the order of the overview */
+    get: operations["getTimeline"];
+    put?: never;
+    post?: never;
+    delete?: never;
+    options?: never;
+    head?: never;
+    patch?: never;
+    trace?: never;
+  };
   "/v1/receipts/{runId}": {
     parameters: {
       query?: never;
@@ -1731,6 +1765,13 @@ export interface components {
       };
       notes?: string[];
     };
+    Approval: {
+      workflowRunId: string;
+      stepId: string;
+      loopName: string;
+      message?: string;
+      since: string;
+    };
     Budget: {
       /** @enum {string} */
       unit: "usd" | "tokens";
@@ -1773,10 +1814,11 @@ export interface components {
       startTime?: string;
     };
     Counts: {
-      findings: number;
-      kinds: {
-        [key: string]: number;
-      };
+      failing: number;
+      running: number;
+      scheduled: number;
+      paused: number;
+      ended: number;
     };
     DataInput: {
       workflows?: {
@@ -2085,11 +2127,50 @@ export interface components {
       createdAt: string;
       updatedAt: string;
     };
+    GetHealthCounts: {
+      findings: number;
+      kinds: {
+        [key: string]: number;
+      };
+    };
     GetHealthSummary: {
       loops: number;
       healthy: number;
       unhealthy: number;
       warnings: number;
+    };
+    GetOverviewLoop: {
+      id: string;
+      name: string;
+      labels: string[];
+      /** @enum {string} */
+      status: "active" | "paused" | "stopped" | "expired";
+      held?: boolean;
+      nextRunAt?: string;
+      breakerOpenUntil?: string;
+      runningCount: number;
+      queuedCount: number;
+      failuresInRow: number;
+      /** @enum {string} */
+      standing: "failing" | "running" | "scheduled" | "paused" | "ended";
+      /** @enum {string} */
+      kind: "command" | "agent" | "workflow";
+      schedule: string;
+      problem?: string;
+      runs: components["schemas"]["LoopRun"][];
+    };
+    GetOverviewWorkers: {
+      /** @enum {string} */
+      kind: "daemon" | "runners";
+      online: number;
+    };
+    GetTimelineLoop: {
+      id: string;
+      name: string;
+      /** @enum {string} */
+      standing: "failing" | "running" | "scheduled" | "paused" | "ended";
+      marks: components["schemas"]["Mark"][];
+      omittedBefore?: string;
     };
     GetUsageUsage: {
       day: string;
@@ -2307,6 +2388,15 @@ export interface components {
       paused?: boolean;
       preflight?: boolean;
     };
+    LoopRun: {
+      id: string;
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled";
+      at: string;
+      /** @enum {string} */
+      reason?: "overlap" | "missed" | "breaker" | "condition" | "budget" | "quota" | "deferred";
+      durationMs?: number;
+    };
     LoopTargetInput: {
       /** @constant */
       type: "command";
@@ -2386,6 +2476,14 @@ export interface components {
     };
     MachineInput: {
       id: string;
+    };
+    Mark: {
+      /** @enum {string} */
+      status: "queued" | "running" | "succeeded" | "failed" | "timed_out" | "abandoned" | "skipped" | "cancelled" | "coming";
+      from: string;
+      until: string;
+      count: number;
+      runId?: string;
     };
     Next: {
       /** @enum {string} */
@@ -4922,7 +5020,7 @@ export interface operations {
               [key: string]: number;
             };
             workers: components["schemas"]["Workers"];
-            counts: components["schemas"]["Counts"];
+            counts: components["schemas"]["GetHealthCounts"];
             findings: components["schemas"]["Finding"][];
           };
         };
@@ -5758,6 +5856,98 @@ export interface operations {
             chunks: components["schemas"]["Chunk"][];
             nextOffset: number;
             complete: boolean;
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getOverview: {
+    parameters: {
+      query?: {
+        search?: string;
+        standing?: "failing" | "running" | "scheduled" | "paused" | "ended";
+        limit?: number;
+        offset?: number;
+        runs?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            generatedAt: string;
+            counts: components["schemas"]["Counts"];
+            total: number;
+            loops: components["schemas"]["GetOverviewLoop"][];
+            running: components["schemas"]["Run"][];
+            approvals: components["schemas"]["Approval"][];
+            workers: components["schemas"]["GetOverviewWorkers"];
+          };
+        };
+      };
+      401: components["responses"]["Unauthenticated"];
+      403: components["responses"]["Forbidden"];
+      404: components["responses"]["NotFound"];
+      409: components["responses"]["Conflict"];
+      422: components["responses"]["Invalid"];
+      429: components["responses"]["Throttled"];
+      500: components["responses"]["Internal"];
+      503: components["responses"]["Unavailable"];
+    };
+  };
+  getTimeline: {
+    parameters: {
+      query?: {
+        search?: string;
+        standing?: "failing" | "running" | "scheduled" | "paused" | "ended";
+        limit?: number;
+        offset?: number;
+        pastMs?: number;
+        aheadMs?: number;
+      };
+      header?: {
+        /** @description Names the request in the response, the log and the audit trail; replaced unless it fits the pattern */
+        "X-Request-Id"?: components["parameters"]["RequestId"];
+      };
+      path?: never;
+      cookie?: never;
+    };
+    requestBody?: never;
+    responses: {
+      /** @description Done */
+      200: {
+        headers: {
+          [name: string]: unknown;
+        };
+        content: {
+          "application/json": {
+            /** @constant */
+            ok: true;
+            generatedAt: string;
+            counts: components["schemas"]["Counts"];
+            total: number;
+            loops: components["schemas"]["GetTimelineLoop"][];
           };
         };
       };

@@ -7,6 +7,7 @@ import { bundleQueries } from "./queries/bundles.ts";
 import { chargeQueries } from "./queries/charges.ts";
 import { healthQueries } from "./queries/health.ts";
 import { loopQueries } from "./queries/loops.ts";
+import { overviewQueries } from "./queries/overview.ts";
 import { receiptQueries } from "./queries/receipts.ts";
 import { routeQueries } from "./queries/routes.ts";
 import { runQueries } from "./queries/runs.ts";
@@ -49,6 +50,7 @@ export function createSqlStore(driver: SqlDriver, warn: (message: string) => voi
     charges: chargeQueries(reader),
     routes: routeQueries(reader),
     health: healthQueries(reader),
+    overview: overviewQueries(reader),
     receipts: receiptQueries(reader),
     alerts: alertQueries(reader),
     bundles: bundleQueries(reader),

@@ -1,4 +1,5 @@
 import { wakeAt } from "../../core/loops/loop.ts";
+import { standingOf, STANDINGS } from "../../core/overview/standing.ts";
 import type { Topic } from "../../core/ports.ts";
 import type { Records, Table } from "../../core/records.ts";
 import { isWaiting, uniqueKey } from "../../core/routes/item.ts";
@@ -55,6 +56,7 @@ export const TABLES: { [T in Table]: TableMapping<Records[T]> } = {
       { name: "archived_at", type: "integer", of: (loop) => loop.internal ? -1 : loop.archivedAt ?? 0 },
       { name: "next_run_at", type: "integer", of: (loop) => loop.nextRunAt ?? 0 },
       { name: "wake_at", type: "integer", of: wakeAt },
+      { name: "standing", type: "integer", of: (loop) => STANDINGS.indexOf(standingOf(loop)) },
     ],
     wakes: (loop) => !loop ? ["queue", "runs"] : wakeAt(loop) === undefined ? [] : ["loops"],
   },

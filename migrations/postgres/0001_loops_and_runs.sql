@@ -10,6 +10,7 @@ CREATE TABLE loops (
   archived_at BIGINT NOT NULL,
   next_run_at BIGINT NOT NULL,
   wake_at BIGINT,
+  standing BIGINT,
   body TEXT NOT NULL
 );
 CREATE UNIQUE INDEX loops_by_name ON loops (name, name_scope);

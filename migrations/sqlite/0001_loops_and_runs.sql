@@ -10,6 +10,7 @@ CREATE TABLE loops (
   archived_at INTEGER NOT NULL,
   next_run_at INTEGER NOT NULL,
   wake_at INTEGER,
+  standing INTEGER,
   body TEXT NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX loops_by_name ON loops (name, name_scope);

@@ -45,7 +45,7 @@ const STATISTICS = {
   "thousands of small tenants beside": [
     "",
     `INSERT INTO tenants SELECT n, n, 'suspended' FROM generate_series(1, 3000) n;
-     INSERT INTO loops SELECT id, 1, '', '', '', '', 0, 0, NULL, '', id FROM tenants WHERE status = 'suspended';
+     INSERT INTO loops SELECT id, 1, '', '', '', '', 0, 0, NULL, NULL, '', id FROM tenants WHERE status = 'suspended';
      INSERT INTO runs (tenant_id, id, version, loop_id, attempt, status, must_stop, claimed, depth, body)
      SELECT id, id, 1, id, 1, 'succeeded', 0, 0, 0, '' FROM tenants WHERE status = 'suspended'`,
   ],

@@ -1,0 +1,67 @@
+import type { OverviewQueries } from "../../../core/overview/queries_port.ts";
+import { type LoopStanding, STANDINGS } from "../../../core/overview/standing.ts";
+import { Conditions, type Reader } from "../reader.ts";
+import { holds } from "../tables.ts";
+import { NOT_SUCCEEDED } from "./runs.ts";
+
+const rank = (standing: LoopStanding) => STANDINGS.indexOf(standing);
+
+/** `standing` changes with every run, so it has no index of its own: that would slow each claim to spare a short scan. */
+const ORDER = `CASE standing WHEN ${rank("running")} THEN ${rank("scheduled")} ELSE standing END, lower(name), id`;
+
+function matching(search: string | undefined): Conditions {
+  const conditions = new Conditions().add("archived_at = 0");
+  if (!search) return conditions;
+  const [inName, inLabels] = [search, encodeURIComponent(search)].map((text) => `lower(${conditions.bind(text)})`);
+  return conditions.add(`(${holds("lower(name)", inName!)} OR ${holds("lower(labels)", inLabels!)})`);
+}
+
+/** The SQL behind `store.overview`. */
+export function overviewQueries(reader: Reader): OverviewQueries {
+  const { driver } = reader;
+  const ofTheLoops = `FROM loops WHERE ${driver.among("id", "?1")}`;
+  const topRuns = "SELECT id FROM runs WHERE loop_id = loops.id AND depth = 0";
+  return {
+    loops(selection) {
+      const conditions = matching(selection.search).compare(
+        "standing =",
+        selection.standing && rank(selection.standing),
+      );
+      // The inner query sorts without the bodies.
+      const page = `SELECT id FROM loops ${conditions.where} ORDER BY ${ORDER} ${conditions.page(selection)}`;
+      return reader.select("loops", `WHERE id IN (${page}) ORDER BY ${ORDER}`, conditions.params);
+    },
+    async counts(search) {
+      const { where, params } = matching(search);
+      const sums = STANDINGS.map((name) => `count(*) FILTER (WHERE standing = ${rank(name)}) AS ${name}`);
+      const [counts] = await driver.query<Record<LoopStanding, number>>(`SELECT ${sums} FROM loops ${where}`, params);
+      return { ...counts! };
+    },
+    newestRuns: (loopIds, perLoop, fromId = "") =>
+      reader.select(
+        "runs",
+        `JOIN (
+           WITH cuts AS MATERIALIZED (
+             SELECT id AS owner, coalesce((${topRuns} AND id >= ?3 ORDER BY id DESC LIMIT 1 OFFSET ?2), ?3) AS cut
+             ${ofTheLoops}
+           ) SELECT owner, cut FROM cuts
+         ) bounds ON loop_id = owner AND depth = 0 AND id >= cut ORDER BY loop_id, id`,
+        [JSON.stringify(loopIds), perLoop - 1, fromId],
+      ),
+    lastStartedBefore: (loopIds, id) =>
+      reader.select(
+        "runs",
+        `WHERE id IN (SELECT (${topRuns} AND id < ?2 AND started_at IS NOT NULL ORDER BY id DESC LIMIT 1) ${ofTheLoops})`,
+        [JSON.stringify(loopIds), id],
+      ),
+    // Only an approval runs with no worker and no parts.
+    approvals: (limit) =>
+      reader.select(
+        "runs",
+        `WHERE status = 'running' AND ${NOT_SUCCEEDED} AND depth > 0 AND claimed = 0
+           AND (SELECT id FROM runs part WHERE part.parent_id = runs.id LIMIT 1) IS NULL
+         ORDER BY id LIMIT ?1`,
+        [limit],
+      ),
+  };
+}
