@@ -18,12 +18,14 @@ import { SERVICE_COMMANDS } from "./service/commands.ts";
 import { SYSTEM_COMMANDS } from "./system/commands.ts";
 import { TEMPLATE_COMMANDS } from "./templates/commands.ts";
 import { TRANSFER_COMMANDS } from "./transfer/commands.ts";
+import { DASHBOARD_COMMANDS } from "./ui/commands.ts";
 import { WORKFLOW_COMMANDS } from "./workflows/commands.ts";
 
 /** Every feature area, in the order of the help page. */
 export const GROUPS: readonly CommandGroup[] = [
   LOOP_COMMANDS,
   RUN_COMMANDS,
+  DASHBOARD_COMMANDS,
   WORKFLOW_COMMANDS,
   ROUTE_COMMANDS,
   TEMPLATE_COMMANDS,

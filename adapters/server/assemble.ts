@@ -16,6 +16,7 @@ import { tokenOf } from "../http/protocol.ts";
 import { MAX_CANDIDATES } from "../http/webhook.ts";
 import { systemClock as clock } from "../process/clock.ts";
 import type { PostgresService } from "../store/postgres/open.ts";
+import { serveDashboard } from "../web/serve.ts";
 import { Metrics } from "./metrics.ts";
 
 /** Who acts when the server works unasked. */
@@ -102,6 +103,7 @@ export async function assembleServer(parts: ServerParts): Promise<Server> {
     log,
     shutdown,
   });
+  serveDashboard(hono);
   const readings = () => [
     { name: "loops_database_up", help: "Whether the database answers", value: Number(reachability.unbroken) },
     {
