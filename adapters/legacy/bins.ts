@@ -10,8 +10,6 @@ interface Forward {
   adds?: string[];
   /** Flags that have another name now. */
   renames?: Record<string, string>;
-  /** A flag that set how often to poll. It is dropped with its value, since nothing polls. */
-  pollFlag?: string;
   /** Deals with flags that have ended, in the whole new command line. */
   rewrite?(args: string[]): { args: string[]; note?: string };
 }

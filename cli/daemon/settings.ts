@@ -12,7 +12,7 @@ export type DaemonCall<Extra = unknown> = Call<FlagValues<typeof DAEMON_FLAGS> &
 export function daemonSettings({ input, env }: Pick<DaemonCall, "input" | "env">) {
   const options = {
     commandConcurrency: env.LOOPS_DAEMON_COMMAND_CONCURRENCY || undefined,
-    agentConcurrency: env.LOOPS_DAEMON_AGENT_CONCURRENCY || undefined,
+    agentConcurrency: env.LOOPS_DAEMON_AGENT_CONCURRENCY || env.LOOPS_DAEMON_CONCURRENCY || undefined,
     ...input,
   };
   const labels = commaList(options.label);
