@@ -57,6 +57,8 @@ const CODES = {
   KEY_NOT_FOUND: "notFound",
   TENANT_EXISTS: "conflict",
   ADMIN_REFUSED: "conflict",
+  TRANSFER_REFUSED: "conflict",
+  STORE_TRANSFERRED: "configuration",
   INVALID_JSON: "malformed",
   BODY_TOO_LARGE: "tooLarge",
   UNSUPPORTED_MEDIA_TYPE: "wrongMedia",

@@ -135,7 +135,8 @@ export interface KeptWorktree {
   repository?: string;
 }
 
-async function describeKept(path: string): Promise<KeptWorktree> {
+/** The branch and repository of the worktree at a path. */
+export async function describeKept(path: string): Promise<KeptWorktree> {
   try {
     const gitDir = (await Deno.readTextFile(`${path}/.git`)).replace(/^gitdir: /, "").trim();
     const branch = /^ref: refs\/heads\/(.+)/.exec(await Deno.readTextFile(`${gitDir}/HEAD`))?.[1];

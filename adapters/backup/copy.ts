@@ -20,6 +20,8 @@ export interface Proof {
 export interface CopyOptions {
   /** The migrations of this build. A copy may lack the last ones. */
   known: readonly LedgerEntry[];
+  /** The caller holds the store's exclusive lock. */
+  ownsStore?: boolean;
   progress?: Progress;
 }
 

@@ -23,7 +23,7 @@ export function createBackup(dataDir: string, path: string, options: CopyOptions
   if (!exists(store)) throw new LoopsError("STORE_NOT_FOUND", `Cannot back up ${store}: it does not exist`);
   refuseToReplace(path);
   if (!exists(dirname(path))) throw invalid(`Cannot back up to ${quote(path)}: its directory does not exist`);
-  using _inUse = shareStore(dataDir);
+  using _inUse = options.ownsStore ? undefined : shareStore(dataDir);
   const partial = `${path}.${randomHex().slice(0, 8)}${PARTIAL}`;
   try {
     const proof = copyToBackup(store, partial, options);

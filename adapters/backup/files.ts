@@ -33,3 +33,15 @@ export function publish(finished: string, path: string): void {
   Deno.renameSync(finished, path);
   flush(dirname(path));
 }
+
+/** Replaces a private file in one step that survives a power cut. */
+export function writeDurably(path: string, text: string): void {
+  Deno.writeTextFileSync(path + PARTIAL, text, { mode: 0o600 });
+  publish(path + PARTIAL, path);
+}
+
+/** Like `discard`, so that no power cut brings the file back. */
+export function discardDurably(path: string): void {
+  discard(path);
+  flush(dirname(path));
+}

@@ -1,18 +1,13 @@
 import { DatabaseSync } from "node:sqlite";
 import { invalid, isLoopsError, LoopsError, messageOf, quote } from "../../core/errors.ts";
 import { type Arrival, receiveRestored } from "../../core/loops/restored.ts";
-import { daemonState } from "../daemon/state.ts";
 import { systemClock } from "../process/clock.ts";
-import { sleep } from "../process/timer.ts";
-import { tryOwnStore } from "../store/sqlite/directory_lock.ts";
+import { fencePath } from "../store/sqlite/fence.ts";
 import { makeDataDir, openSqliteStore, storePath } from "../store/sqlite/open.ts";
 import { copyFromBackup, type CopyOptions, type Proof } from "./copy.ts";
-import { discard, exists, PARTIAL, publish } from "./files.ts";
+import { discard, discardDurably, exists, PARTIAL, publish } from "./files.ts";
 import { keptPath } from "./kept.ts";
-
-/** Long enough for a command that is just passing to end. */
-const LOCK_PATIENCE_MS = 2000;
-const LOCK_RETRY_MS = 20;
+import { ownStore } from "./own.ts";
 
 /** How a backup is restored. */
 export interface RestoreOptions extends CopyOptions {
@@ -25,23 +20,6 @@ export interface RestoreOptions extends CopyOptions {
 export interface Restored extends Proof, Arrival {
   /** Where the store that was replaced is kept, if there was one. */
   backupPath: string | null;
-}
-
-async function ownStore(dataDir: string): Promise<Deno.FsFile> {
-  for (const deadline = performance.now() + LOCK_PATIENCE_MS;; await sleep(LOCK_RETRY_MS)) {
-    const lock = tryOwnStore(dataDir);
-    if (lock) return lock;
-    const { running, pid } = daemonState(dataDir);
-    if (running) {
-      throw new LoopsError(
-        "DAEMON_RUNNING",
-        `Cannot restore while the daemon runs (pid ${pid}); run "loops daemon stop"`,
-      );
-    }
-    if (performance.now() > deadline) {
-      throw new LoopsError("STORE_IN_USE", "Cannot restore: another Loops process has the store open; stop it first");
-    }
-  }
 }
 
 function unpack(backup: string, store: string, options: CopyOptions): Proof {
@@ -96,7 +74,12 @@ export async function restoreBackup(dataDir: string, backup: string, options: Re
   if (!exists(backup)) throw new LoopsError("STORE_NOT_FOUND", `Cannot restore ${quote(backup)}: it does not exist`);
   if (!Deno.statSync(backup).isFile) throw invalid(`Cannot restore ${quote(backup)}: it is not a file`);
   makeDataDir(dataDir);
-  using _alone = await ownStore(dataDir);
+  using _alone = await ownStore(dataDir, "restore");
+  const wasFenced = exists(fencePath(dataDir));
+  if (wasFenced && options.activate) {
+    const advice = 'restore without --activate, and run "loops activate" once no server has them';
+    throw new LoopsError("STORE_TRANSFERRED", `Cannot activate loops that were moved to a server: ${advice}`);
+  }
   const [store, staging] = [storePath(dataDir), `${dataDir}/restore${PARTIAL}`];
   discard(staging);
   try {
@@ -110,6 +93,10 @@ export async function restoreBackup(dataDir: string, backup: string, options: Re
     const backupPath = exists(store) ? keepReplaced(dataDir) : null;
     retireLog(store);
     publish(storePath(staging), store);
+    if (wasFenced) {
+      discardDurably(fencePath(dataDir));
+      options.warn("The store had been moved to a server, which this restore has not stopped");
+    }
     return { backupPath, ...arrival, ...proof };
   } finally {
     discard(staging);

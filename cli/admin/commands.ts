@@ -26,6 +26,17 @@ export const KEY_FLAGS = {
   ...ENV_FILE,
 } as const satisfies Flags;
 
+/** The flags of `admin transfer`. */
+export const TRANSFER_FLAGS = {
+  from: { value: "DATA_DIR", help: "The data directory of the embedded store, whose daemon is stopped" },
+  tenant: { value: "SLUG", help: "The empty tenant that receives it" },
+  machine: { value: "ID", help: "The runner that its loops are pinned to (default: this host's name)" },
+  apply: { help: "Do it (default: check, and change nothing)" },
+  activate: { help: "Resume, from now, the loops that were active (default: they are held)" },
+  undo: { help: "Go back: suspend the tenant, and let the embedded store be used again" },
+  ...ENV_FILE,
+} as const satisfies Flags;
+
 /** The commands that set up a server's database, its tenants and their keys. */
 export const ADMIN_COMMANDS: CommandGroup = {
   title: "Server administration (with HASNA_LOOPS_MIGRATOR_DATABASE_URL)",
@@ -74,6 +85,18 @@ export const ADMIN_COMMANDS: CommandGroup = {
       flags: { tenant: { value: "SLUG", help: "Only this tenant's data, hashed as in a SQLite backup" }, ...ENV_FILE },
       examples: ["admin digest", "admin digest --tenant acme --json"],
       run: async (call) => (await handlers()).digest(call),
+    }),
+    command({
+      path: "admin transfer",
+      role: "admin",
+      summary: "Move an embedded store into a tenant, and prove that nothing was lost",
+      flags: TRANSFER_FLAGS,
+      examples: [
+        "admin transfer --from ~/.hasna/loops --tenant acme --machine build-1",
+        "admin transfer --from ~/.hasna/loops --tenant acme --machine build-1 --apply",
+        "admin transfer --from ~/.hasna/loops --tenant acme --undo --apply",
+      ],
+      run: async (call) => (await import("./admin_transfer.bundle.ts")).transfer(call),
     }),
     command({
       path: "admin tenant create",

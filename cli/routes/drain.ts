@@ -99,7 +99,9 @@ export async function schedule(call: Drain<{ name: string }>): Promise<Answer> {
   const flags = entries.filter(([key]) => isPassedOn(key)).flatMap(([key, given]) =>
     [given].flat().map((value) => value === true ? flagName(key) : `${flagName(key)}=${value}`)
   );
-  const own: LoopOptions = Object.fromEntries(entries.filter(([key]) => !isPassedOn(key) || key === "runsOn"));
+  const own: LoopOptions = Object.fromEntries(
+    entries.filter(([key]) => !isPassedOn(key) || key === "runsOn" || key === "machine"),
+  );
   const args = ["--json", "routes", "drain", "todos-task", ...flags];
   const options = { ...own, cmd: "loops", noShell: true, args, timeout: "20m" };
   const connection = await call.connect();

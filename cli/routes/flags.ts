@@ -13,6 +13,7 @@ export const ROUTING_FLAGS = {
   projectGroup: named("The group of projects that its runs count against"),
   namePrefix: { value: "TEXT", help: "The start of each workflow's name" },
   runsOn: several("LABEL", "Run only on a worker with this label"),
+  machine: { value: "ID", help: "Run only on the runner with this id" },
   maxActive: { value: "N", help: "The most runs at once in the route's scope" },
   maxActiveScope: named("Share --max-active with other routes of this scope"),
   maxActivePerProject: { value: "N", help: "The most runs at once in one project" },

@@ -72,6 +72,11 @@ export function plainText(text: string): string {
     .toWellFormed();
 }
 
+/** The line of all that goes to one target by one route. */
+export function lineOf(target: string, route: string): string {
+  return `${fractionOf(target)} ${fractionOf(route)}`;
+}
+
 /** The outbox row that tells one target some news. Only a test has no loop. */
 export function newDelivery(target: string, news: News, loop: Loop | undefined, now: number): Delivery {
   const id = newId(now);
@@ -99,7 +104,7 @@ export function newDelivery(target: string, news: News, loop: Loop | undefined, 
     target,
     route,
     // A test does not wait behind the backlog that may be the reason for it.
-    line: event === "test" ? id : `${fractionOf(target)} ${fractionOf(route)}`,
+    line: event === "test" ? id : lineOf(target, route),
     place: isHttp || !loop ? undefined : compact({ cwd: loop.notify && loop.target.cwd, path: loop.target.path }),
     status: "pending",
     attempts: 0,

@@ -10,7 +10,7 @@ import type { LoopDraft } from "./draft.ts";
 import { checkNotArchived, findLoop } from "./find.ts";
 import { labelsSchema, normalizeLabels } from "./labels.ts";
 import { type Loop, LOOP_STATUSES } from "./loop.ts";
-import { end, resume } from "./status.ts";
+import { end, releaseParts, resume } from "./status.ts";
 
 const LOOPS_PER_PAGE = 1000;
 
@@ -34,6 +34,7 @@ async function heldInternalLoops(store: Store): Promise<Loop[]> {
 
 /** Resumes a held loop from now. One whose time ran out meanwhile ends instead. */
 function release(draft: LoopDraft): void {
+  releaseParts(draft);
   if (draft.loop.internal) {
     draft.loop.held = undefined;
     for (const run of draft.openRuns()) if (run.waits === "held") draft.update(run, { waits: undefined });

@@ -51,11 +51,19 @@ export function end(draft: LoopDraft, status: "stopped" | "expired"): void {
   }
 }
 
+/** Lets the steps and turns go on that a transfer held in the middle of their run. */
+export function releaseParts(draft: LoopDraft): void {
+  for (const run of draft.openRuns({ parts: true })) {
+    if (run.parents && run.waits === "held") draft.update(run, { waits: undefined });
+  }
+}
+
 /** Makes a loop active from now: time spent paused owes nothing. Also closes its breaker. */
 export function resume(draft: LoopDraft): void {
   const { loop, now } = draft;
   loop.tripped = undefined;
   loop.failuresInRow = 0;
+  releaseParts(draft);
   if (loop.status === "active") return;
   const refuse = (reason: string) => new LoopsError("LOOP_FINISHED", `Cannot resume ${quote(loop.name)}: ${reason}`);
   if (loop.expiresAt !== undefined && loop.expiresAt <= now) {

@@ -179,6 +179,7 @@ export class Admission {
       version: 0,
       name: workflow.definition.name.replace(/workflow$/, "run"),
       runsOn: settings.runsOn && normalizeLabels(settings.runsOn),
+      machine: settings.machine === undefined ? undefined : { id: settings.machine },
       routing: { itemId: item.id, status: "admitted" },
     }, now);
     const queue = queueOf(draft.loop);

@@ -68,6 +68,7 @@ export const settingsSchema = () =>
       projectGroup: word(),
       namePrefix: text(60, 1),
       runsOn: list(text(64, 1), 32),
+      machine: word(),
       /** The `PATH` of whoever made the route. */
       path: argument(),
       maxActive: cap(),

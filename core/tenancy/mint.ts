@@ -46,10 +46,7 @@ function reachOf({ role, scopes: asked, kind }: KeyRequest): Pick<KeyRecord, "sc
 /** Checks a request and signs its key. */
 export async function mintKey(request: KeyRequest, signingKey: string, now: number): Promise<MintedKey> {
   const { principal, expiresInMs = DEFAULT_LIFE_MS } = request;
-  // A worker's id starts with its principal's, up to a separator that the principal must not hold.
-  if (!/^[\p{L}\p{N}][\p{L}\p{N}._@:+-]{0,199}$/u.test(principal)) {
-    throw invalid(`Cannot use the principal ${quote(principal)}: it must be 1-200 letters, digits or ._@:+-`);
-  }
+  checkPrincipal(principal);
   if (expiresInMs !== null && !(expiresInMs >= 1000 && expiresInMs <= MAX_DURATION_MS)) {
     throw invalid(`Cannot make a key that lasts ${expiresInMs}ms: the range is 1 second to 100 years`);
   }
@@ -75,4 +72,13 @@ export async function mintKey(request: KeyRequest, signingKey: string, now: numb
     issuedAt: iat * 1000,
     expiresAt: exp && exp * 1000,
   };
+}
+
+/** Refuses what cannot be the id of a principal, and so of a runner. */
+export function checkPrincipal(principal: string): string {
+  // A worker's id starts with its principal's, up to a separator that the principal must not hold.
+  if (!/^[\p{L}\p{N}][\p{L}\p{N}._@:+-]{0,199}$/u.test(principal)) {
+    throw invalid(`Cannot use the principal ${quote(principal)}: it must be 1-200 letters, digits or ._@:+-`);
+  }
+  return principal;
 }

@@ -30,6 +30,12 @@ export function partQueueOf(loop: Loop, { workerId, machineId }: Run, { target, 
   return queueName(laneOf(target), place, workerId);
 }
 
+/** The same queue, for the machine that `choose` gives in place of its own. */
+export function pinnedQueue(queue: string, choose: (machineId?: string) => string): string {
+  const fields = queue.split("|");
+  return [...fields.slice(0, 3), choose(fields.slice(3).join("|") || undefined)].join("|");
+}
+
 /** The lane that a queue's runs use. */
 export function laneOfQueue(queue: string): Lane {
   return queue.slice(0, queue.indexOf("|")) as Lane;

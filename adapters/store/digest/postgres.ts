@@ -26,6 +26,7 @@ const SHAPES = `
   FROM pg_class c WHERE relkind = 'r' AND relowner = '${ROLES.owner}'::regrole
     AND (NOT $1 OR EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attname = 'tenant_id' AND atthasdef))`;
 
+const IS_NEW = "xmin = pg_current_xact_id()::xid";
 const FIXED_SPELLING = "SELECT set_config('TimeZone', 'UTC', true), set_config('DateStyle', 'ISO', true)";
 
 const asText: AsText = (column, isBytes) => isBytes ? `encode(${column}, 'hex')` : `${column}::text`;
@@ -35,13 +36,21 @@ export async function postgresTables(connection: Connection, { ofTenant = false 
   return parentsFirst(await rowsOf<TableShape>(connection, [SHAPES, [ofTenant]]));
 }
 
+/** Which rows to hash. */
+export interface DigestOptions {
+  tenantId?: string;
+  /** The tables in which only the rows that this transaction wrote count. */
+  onlyNewRowsOf?: readonly string[];
+  progress?: Progress;
+}
+
 /**
  * Counts and hashes every table, in flat memory. With `tenantId`, only that tenant's data, which gives the digests
  * of a SQLite store with the same rows. Call it in a transaction, as the owner role.
  */
 export async function digestPostgres(
   connection: Connection,
-  { tenantId, progress }: { tenantId?: string; progress?: Progress } = {},
+  { tenantId, onlyNewRowsOf = [], progress }: DigestOptions = {},
 ): Promise<Digests> {
   const [where, params] = tenantId === undefined ? ["true", []] : ["tenant_id = $1", [tenantId]];
   const digests: Digests = {};
@@ -49,7 +58,11 @@ export async function digestPostgres(
   for (const table of await postgresTables(connection, { ofTenant: tenantId !== undefined })) {
     const hasher = new TableHasher(table, progress);
     const query = connection.unsafe<{ text: string }[]>(
-      scan(table, `${rowText(table, asText)} AS text`, where),
+      scan(
+        table,
+        `${rowText(table, asText)} AS text`,
+        onlyNewRowsOf.includes(table.name) ? `${where} AND ${IS_NEW}` : where,
+      ),
       params,
     );
     try {

@@ -1,6 +1,6 @@
 import type { SqlDriver, Statement, WritePlan } from "../driver.ts";
 import { assume, type Pool, rowsOf, sqlState, type Step } from "./pool.ts";
-import { stepOf } from "./statements.ts";
+import { DIALECT, stepOf } from "./statements.ts";
 import { Transaction } from "./transaction.ts";
 import type { Wakeups } from "./wakeups.ts";
 
@@ -89,10 +89,7 @@ export function postgresDriver({ pool, wakeups, inserted }: Database, tenant: Te
 
   const driver: SqlDriver = {
     query: (sql, params) => rowsOf(pool, context, stepOf({ sql, params })),
-    // An array that is built first can drive an index scan under row-level security.
-    among: (column, param) => `${column} = ANY (ARRAY(SELECT json_array_elements_text(${param}::text::json)))`,
-    element: (column, index) => `(${column}::json ->> ${index})`,
-    lock: (table, mode) => mode === "commit" ? `FOR UPDATE OF ${table}` : "",
+    ...DIALECT,
     transact: (reads, plan) => transactIn(new Transaction(pool, context), reads, plan),
     reserving: (work) => reserving(work),
     watch: (topics, listener) => wakeups.watch(tenant.tenantId, topics, listener),

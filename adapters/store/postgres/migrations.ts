@@ -8,6 +8,7 @@ import alerts from "../../../migrations/postgres/0007_alerts.sql" with { type: "
 import tenantPrepare from "../../../migrations/postgres/0008_tenant_prepare.sql" with { type: "text" };
 import tenantBackfill from "../../../migrations/postgres/0009_tenant_backfill.sql" with { type: "text" };
 import tenantEnforce from "../../../migrations/postgres/0010_tenant_enforce.sql" with { type: "text" };
+import transfers from "../../../migrations/postgres/0011_transfers.sql" with { type: "text" };
 import identityAliases from "../../../migrations/postgres/0014_loops_identity_aliases.sql" with { type: "text" };
 import type { Migration } from "../ledger.ts";
 
@@ -33,5 +34,6 @@ export const POSTGRES_MIGRATIONS: readonly (Migration & { phase: Phase })[] = [
   { id: "0008_tenant_prepare", sql: tenantPrepare, phase: "schema" },
   { id: "0009_tenant_backfill", sql: tenantBackfill, phase: "tenancy" },
   { id: "0010_tenant_enforce", sql: tenantEnforce, phase: "tenancy" },
+  { id: "0011_transfers", sql: transfers, phase: "tenancy" },
   IDENTITY_MIGRATION,
 ];

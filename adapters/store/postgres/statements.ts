@@ -1,7 +1,15 @@
-import type { RowWrite, Statement } from "../driver.ts";
+import type { RowWrite, SqlDriver, Statement } from "../driver.ts";
 import type { Step } from "./pool.ts";
 
 const ARRAY_TYPES = { text: "text[]", integer: "bigint[]", bytes: "bytea[]" };
+
+/** How PostgreSQL spells what the shared SQL leaves open. */
+export const DIALECT: Pick<SqlDriver, "among" | "element" | "lock"> = {
+  // An array that is built first can drive an index scan under row-level security.
+  among: (column, param) => `${column} = ANY (ARRAY(SELECT json_array_elements_text(${param}::text::json)))`,
+  element: (column, index) => `(${column}::json ->> ${index})`,
+  lock: (table, mode) => mode === "commit" ? `FOR UPDATE OF ${table}` : "",
+};
 
 function rowsSql({ verb, table, columns }: RowWrite): string {
   const names = columns.map(({ name }) => name);

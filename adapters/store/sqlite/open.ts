@@ -5,6 +5,7 @@ import { type Migration, withChecksums } from "../ledger.ts";
 import { createSqlStore } from "../store.ts";
 import { shareStore } from "./directory_lock.ts";
 import { isBusy, sqliteDriver, storeError } from "./driver.ts";
+import { checkNotFenced } from "./fence.ts";
 import { integrityProblems } from "./integrity.ts";
 import { migrate } from "./migrate.ts";
 import { SQLITE_MIGRATIONS } from "./migrations.ts";
@@ -73,6 +74,7 @@ export async function openSqliteStore(
     const known = withChecksums(migrations);
     createPrivately(dataDir);
     inUse = shareStore(dataDir);
+    checkNotFenced(dataDir);
     const database = opened = new DatabaseSync(path, { timeout: BUSY_TIMEOUT_MS });
     await useWriteAheadLog(database);
     const backupPath = await migrate(database, await known, dataDir);

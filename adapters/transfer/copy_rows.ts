@@ -1,0 +1,80 @@
+import type { DatabaseSync } from "node:sqlite";
+import { setImmediate } from "node:timers/promises";
+import type { Progress, TableShape } from "../store/digest/digest.ts";
+import { sqliteTables } from "../store/digest/sqlite.ts";
+import { type Connection, rowsOf, type Step } from "../store/postgres/pool.ts";
+
+const BATCH_ROWS = 4000;
+const BATCH_BYTES = 2 * 1024 * 1024;
+
+/** A plan that was made for an empty table would read all of it for each foreign key that it checks. */
+const ANALYZE_GROWN: Step = ["SELECT open_loops_analyze_grown_tables()"];
+
+/** How a batch of one column travels: packed into one text by SQLite, and unpacked by PostgreSQL. */
+interface Packing {
+  pack: string;
+  unpack: string;
+  value: string;
+}
+
+function packingOf({ name, type }: { name: string; type: string }, index: number): Packing {
+  const text = `$${index + 2}::text`;
+  // JSON has no bare control character, and hex none at all, so the two large columns need no escaping.
+  const split = `string_to_table(${text}, chr(31))`;
+  if (name === "body") return { pack: "group_concat(body, char(31))", unpack: split, value: name };
+  if (type === "BLOB") {
+    return {
+      pack: `group_concat(hex(${name}), char(31))`,
+      unpack: split,
+      value: `decode(coalesce(${name}, ''), 'hex')`,
+    };
+  }
+  const value = type === "INTEGER" ? `${name}::bigint` : name;
+  return { pack: `json_group_array(${name})`, unpack: `json_array_elements_text(${text}::json)`, value };
+}
+
+/** The statements that insert a table. The order of row ids has each step after the run that it is a part of. */
+function* batchesOf(database: DatabaseSync, { name }: TableShape, tenantId: string): Generator<[Step, number]> {
+  const columns = database.prepare("SELECT name, type FROM pragma_table_info(?)").all(name) as unknown as {
+    name: string;
+    type: string;
+  }[];
+  const names = columns.map((column) => column.name);
+  const packings = columns.map(packingOf);
+  const insert = `INSERT INTO ${name} (tenant_id, ${names}) SELECT $1::text, ${packings.map(({ value }) => value)}
+    FROM ROWS FROM (${packings.map(({ unpack }) => unpack)}) AS given (${names})`;
+  const large = columns.find((column) => column.name === "body" || column.type === "BLOB")!.name;
+  const measure = database.prepare(`SELECT count(*) AS rows, max(place) AS last, sum(size) AS bytes FROM (
+    SELECT rowid AS place, octet_length(${large}) AS size FROM ${name} WHERE rowid > ? ORDER BY rowid LIMIT ?)`);
+  const packed = packings.map(({ pack }, index) => `${pack} AS c${index}`);
+  const read = database.prepare(`SELECT ${packed} FROM ${name} WHERE rowid > ? AND rowid <= ?`);
+  for (let after = 0, limit = BATCH_ROWS;;) {
+    const { rows, last, bytes } = measure.get(after, limit) as { rows: number; last: number; bytes: number };
+    if (rows === 0) return;
+    limit = Math.max(1, Math.min(BATCH_ROWS, Math.floor(0.9 * rows * BATCH_BYTES / (bytes + 1))));
+    if (bytes > BATCH_BYTES && rows > 1) continue;
+    yield [[insert, [tenantId, ...Object.values(read.get(after, last)!)]], rows];
+    after = last;
+  }
+}
+
+/** Copies every row into a tenant, byte for byte and in flat memory. Row-level security rules out `COPY`. */
+export async function copyRows(
+  database: DatabaseSync,
+  connection: Connection,
+  { tenantId, progress }: { tenantId: string; progress?: Progress },
+): Promise<void> {
+  let inserting: Promise<unknown> | undefined;
+  for (const table of sqliteTables(database)) {
+    let copied = 0;
+    // Each batch is read while the server inserts the one before it.
+    for (const [insert, rows] of batchesOf(database, table, tenantId)) {
+      await inserting;
+      inserting = rowsOf(connection, insert, ANALYZE_GROWN);
+      inserting.catch(() => {});
+      progress?.(`Copied ${copied += rows} rows of ${table.name}`);
+      await setImmediate();
+    }
+  }
+  await inserting;
+}
