@@ -17,17 +17,20 @@ interface Packing {
   value: string;
 }
 
-function packingOf({ name, type }: { name: string; type: string }, index: number): Packing {
+interface Column {
+  name: string;
+  type: string;
+}
+
+const isLarge = ({ name, type }: Column): boolean => name === "body" || type === "BLOB";
+
+function packingOf({ name, type }: Column, index: number): Packing {
   const text = `$${index + 2}::text`;
-  // JSON has no bare control character, and hex none at all, so the two large columns need no escaping.
-  const split = `string_to_table(${text}, chr(31))`;
-  if (name === "body") return { pack: "group_concat(body, char(31))", unpack: split, value: name };
-  if (type === "BLOB") {
-    return {
-      pack: `group_concat(hex(${name}), char(31))`,
-      unpack: split,
-      value: `decode(coalesce(${name}, ''), 'hex')`,
-    };
+  if (isLarge({ name, type })) {
+    // Neither JSON nor hex has a bare control character, so these need no escaping.
+    const [spelled, value] = type === "BLOB" ? [`'\\x' || hex(${name})`, `${name}::bytea`] : [name, name];
+    const pack = `group_concat(iif(${name} IS NULL, char(30), ${spelled}), char(31))`;
+    return { pack, unpack: `string_to_table(${text}, chr(31), chr(30))`, value };
   }
   const value = type === "INTEGER" ? `${name}::bigint` : name;
   return { pack: `json_group_array(${name})`, unpack: `json_array_elements_text(${text}::json)`, value };
@@ -35,17 +38,14 @@ function packingOf({ name, type }: { name: string; type: string }, index: number
 
 /** The statements that insert a table. The order of row ids has each step after the run that it is a part of. */
 function* batchesOf(database: DatabaseSync, { name }: TableShape, tenantId: string): Generator<[Step, number]> {
-  const columns = database.prepare("SELECT name, type FROM pragma_table_info(?)").all(name) as unknown as {
-    name: string;
-    type: string;
-  }[];
+  const columns = database.prepare("SELECT name, type FROM pragma_table_info(?)").all(name) as unknown as Column[];
   const names = columns.map((column) => column.name);
   const packings = columns.map(packingOf);
   const insert = `INSERT INTO ${name} (tenant_id, ${names}) SELECT $1::text, ${packings.map(({ value }) => value)}
     FROM ROWS FROM (${packings.map(({ unpack }) => unpack)}) AS given (${names})`;
-  const large = columns.find((column) => column.name === "body" || column.type === "BLOB")!.name;
+  const size = columns.filter(isLarge).map((column) => `coalesce(octet_length(${column.name}), 0)`).join(" + ");
   const measure = database.prepare(`SELECT count(*) AS rows, max(place) AS last, sum(size) AS bytes FROM (
-    SELECT rowid AS place, octet_length(${large}) AS size FROM ${name} WHERE rowid > ? ORDER BY rowid LIMIT ?)`);
+    SELECT rowid AS place, ${size || 0} AS size FROM ${name} WHERE rowid > ? ORDER BY rowid LIMIT ?)`);
   const packed = packings.map(({ pack }, index) => `${pack} AS c${index}`);
   const read = database.prepare(`SELECT ${packed} FROM ${name} WHERE rowid > ? AND rowid <= ?`);
   for (let after = 0, limit = BATCH_ROWS;;) {

@@ -77,9 +77,9 @@ function surveyRecords({ database, driver }: Source, survey: Survey, blockers: B
   for (const table of Object.keys(TABLES) as Table[]) {
     const { name } = TABLES[table];
     let rows = 0;
-    for (const row of database.prepare(`SELECT id, body FROM ${name}`).iterate() as Iterable<unknown>) {
+    for (const row of database.prepare(`SELECT id, version, body FROM ${name}`).iterate() as Iterable<unknown>) {
       const { id, body } = row as BodyRow;
-      const record = reader.parse(table, { id, body });
+      const record = reader.parse(table, row as BodyRow);
       if (!record) blockers.add("skipped row", `${quote(id)} of ${name} is damaged`);
       else if (body.includes("\\u0000") && hasNulKey(table, record)) {
         blockers.add("skipped row", `${quote(id)} of ${name} has a NUL character in a key`);

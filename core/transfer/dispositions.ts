@@ -16,6 +16,7 @@ const CATEGORIES: Record<string, string[]> = {
   "invocations": ["invocations"],
   "work items": ["work_items"],
   "alerts": ["alert_settings", "alert_deliveries"],
+  "imports that have not committed": ["staged_rows"],
   "runners and answered requests": ["runners", "requests"],
 };
 

@@ -33,7 +33,10 @@ async function prepare(copies: number) {
       await holder.unsafe(lock);
       const process = start(...flags);
       const waiting = "SELECT FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
-      await eventually(`a wait for ${lock}`, async () => (await holder.unsafe(waiting)).length);
+      await eventually(`a wait for ${lock}`, async () => {
+        assert.doesNotMatch(process.log, /error/);
+        return (await holder.unsafe(waiting)).length;
+      });
       await process.stop("SIGKILL");
     });
     await eventually("its session's end", async () => !await count("pg_locks WHERE locktype = 'advisory'"));
@@ -57,7 +60,8 @@ Deno.test("a kill at any phase leaves at most one scheduler, and the same comman
   {
     using changes = Deno.watchFs(`${move.dataDir}/backups`);
     const backingUp = move.start("--activate");
-    await changes[Symbol.asyncIterator]().next();
+    await Promise.race([changes[Symbol.asyncIterator]().next(), backingUp.exited]);
+    assert.doesNotMatch(backingUp.log, /error/);
     await backingUp.stop("SIGKILL");
     // On a crowded machine the signal may come after the fence, which the rest of the test allows for.
     assert.equal((await sides()).server, 0);
