@@ -2002,6 +2002,7 @@ export interface components {
       projectGroup?: string;
       namePrefix?: string;
       runsOn?: string[];
+      machine?: string;
       path?: string;
       maxActive?: number;
       maxActiveScope?: string;
@@ -2650,6 +2651,7 @@ export interface components {
       projectGroup?: string;
       namePrefix?: string;
       runsOn?: string[];
+      machine?: string;
       path?: string;
       maxActive?: number;
       maxActiveScope?: string;
@@ -2719,6 +2721,7 @@ export interface components {
       projectGroup?: string;
       namePrefix?: string;
       runsOn?: string[];
+      machine?: string;
       path?: string;
       maxActive?: number;
       maxActiveScope?: string;
@@ -2991,6 +2994,7 @@ export interface components {
       projectGroup?: string;
       namePrefix?: string;
       runsOn?: string[];
+      machine?: string;
       path?: string;
       maxActive?: number;
       maxActiveScope?: string;
@@ -3668,7 +3672,7 @@ export interface components {
           /** @constant */
           ok: false;
           /** @enum {string} */
-          error: "store_in_use" | "backup_exists" | "import_conflict" | "work_item_busy" | "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused";
+          error: "store_in_use" | "backup_exists" | "import_conflict" | "work_item_busy" | "workflow_archived" | "workflow_run_definition_conflict" | "workflow_run_has_live_steps" | "workflow_run_not_running" | "workflow_run_not_recoverable" | "ambiguous_name" | "name_taken" | "loop_archived" | "loop_busy" | "loop_finished" | "loop_advancement_conflict" | "run_not_running" | "no_runner_available" | "daemon_running" | "tenant_exists" | "admin_refused" | "transfer_refused";
           message: string;
           requestId: string;
         };
@@ -6741,6 +6745,7 @@ export interface operations {
           projectGroup?: string;
           namePrefix?: string;
           runsOn?: string[];
+          machine?: string;
           path?: string;
           maxActive?: number;
           maxActiveScope?: string;
