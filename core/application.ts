@@ -55,7 +55,16 @@ export function applicationFrom(
   return Object.fromEntries(methods) as LoopsApplication;
 }
 
+const contexts = new WeakMap<LoopsApplication, Context>();
+
+/** What an application works on, if its store is in this process. */
+export function contextOf(app: LoopsApplication): Context | undefined {
+  return contexts.get(app);
+}
+
 /** The application over a store in this process. */
 export function createApplication(context: Context): LoopsApplication {
-  return applicationFrom((name, input, options) => invoke(context, name, input, options));
+  const app = applicationFrom((name, input, options) => invoke(context, name, input, options));
+  contexts.set(app, context);
+  return app;
 }
