@@ -5,6 +5,7 @@ import type { Access } from "../../core/capability.ts";
 import { invalid, LoopsError, quote } from "../../core/errors.ts";
 import type { RoleStatus } from "../../core/roles/status.ts";
 import { callWithLegacyInput, expandLegacyQuery } from "../legacy/http.ts";
+import { LEGACY_POSTS } from "../legacy/work_items.ts";
 import { readInput, takePathValues } from "./input.ts";
 import { openApiDocument } from "./openapi.ts";
 import { IDEMPOTENCY_HEADER, PATH_PARAMETER } from "./protocol.ts";
@@ -41,7 +42,7 @@ export interface HttpApiOptions {
   log(message: string): void;
   /** Ends long polls at once, with a normal answer. */
   shutdown?: AbortSignal;
-  /** For each rate key; a burst may hold twice as many. */
+  /** For each rate key, and for the signed deliveries to each path; a burst may hold twice as many. */
   requestsPerSecond?: number;
 }
 
@@ -54,11 +55,14 @@ function idempotencyKeyOf({ headers }: Request): string | undefined {
 class Responder {
   readonly #options: HttpApiOptions;
   readonly #takeToken: ReturnType<typeof rateLimiter>;
+  /** Apart from the keys' buckets, which made-up route names would push out. */
+  readonly #takeWebhookToken: ReturnType<typeof rateLimiter>;
   readonly #inFlight = new Set<AbortController>();
 
   constructor(options: HttpApiOptions) {
     this.#options = options;
     this.#takeToken = rateLimiter(options.requestsPerSecond ?? DEFAULT_REQUESTS_PER_SECOND);
+    this.#takeWebhookToken = rateLimiter(options.requestsPerSecond ?? DEFAULT_REQUESTS_PER_SECOND);
     options.shutdown?.addEventListener("abort", () => this.#inFlight.forEach((call) => call.abort()));
   }
 
@@ -74,10 +78,15 @@ class Responder {
   /** Runs `work` for a caller who is allowed in and within their rate. */
   async admit(call: ApiCall, work: (app: LoopsApplication) => Promise<Response>): Promise<Response> {
     const { app, rateKey } = await this.#options.authenticate(call);
-    const waitSeconds = Math.ceil(this.#takeToken(rateKey, performance.now()) / 1000);
-    if (waitSeconds === 0) return await work(app);
-    const error = new LoopsError("RATE_LIMITED", `Too many requests with this key: try again in ${waitSeconds}s`);
-    const response = respondWithError(error, call.requestId, this.#options.log);
+    return this.#tooMany(this.#takeToken(rateKey, performance.now()), "with this key", call.requestId) ??
+      await work(app);
+  }
+
+  #tooMany(waitMs: number, whose: string, requestId: string): Response | undefined {
+    const waitSeconds = Math.ceil(waitMs / 1000);
+    if (waitSeconds === 0) return undefined;
+    const error = new LoopsError("RATE_LIMITED", `Too many requests ${whose}: try again in ${waitSeconds}s`);
+    const response = respondWithError(error, requestId, this.#options.log);
     response.headers.set("retry-after", String(waitSeconds));
     return response;
   }
@@ -90,6 +99,9 @@ class Responder {
       const pathValues = takePathValues(segments, query);
       const { webhookTenants } = this.#options;
       if (name === "sendEvent" && webhookTenants && isWebhook(request)) {
+        const waitMs = this.#takeWebhookToken(pathValues.name!.slice(0, MAX_SUBJECT_LENGTH), performance.now());
+        const refusal = this.#tooMany(waitMs, "to this route", requestId);
+        if (refusal) return refusal;
         const answer = await receiveWebhook(request, pathValues.name!, (route) => webhookTenants(route, requestId));
         return respond(200, { ok: true, ...answer }, requestId);
       }
@@ -146,6 +158,22 @@ export async function createHttpApi(options: HttpApiOptions): Promise<Hono> {
   for (const route of routes.toSorted((a, b) => a.path < b.path ? -1 : 1)) {
     const pattern = route.path.replace(PATH_PARAMETER, ":$1");
     hono.on(route.method, pattern, ({ req }) => responder.call(route, req.raw, req.param()));
+  }
+  for (const { path, answer } of LEGACY_POSTS) {
+    const call = { name: "routeEvent", access: "write", subject: path } as const;
+    hono.post(
+      path,
+      ({ req: { raw: request } }) =>
+        responder.answer(
+          call.name,
+          request,
+          (requestId) =>
+            responder.admit(
+              { ...call, request, requestId },
+              async (app) => respond(201, { ok: true, ...await answer(app, request) }, requestId),
+            ),
+        ),
+    );
   }
   hono.notFound(({ req }) => {
     const error = new LoopsError(

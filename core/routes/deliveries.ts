@@ -10,7 +10,7 @@ import { identify } from "./identify.ts";
 import { deliver } from "./intake.ts";
 import type { Request } from "./item.ts";
 import { preview } from "./preview.ts";
-import { findRoute } from "./route.ts";
+import { findRoute, type Route } from "./route.ts";
 import { checkSettings, directory, settingsSchema } from "./settings.ts";
 import { checkNesting, eventIn, isSigned } from "./webhook.ts";
 
@@ -63,6 +63,18 @@ export function badSignature(): LoopsError {
   return new LoopsError("BAD_SIGNATURE", "Cannot take the delivery: no such route has a secret that signs this body");
 }
 
+/** Who acts in a delivery without a key. One with a key was audited as that was checked. */
+const WEBHOOK_ACTOR = "webhook";
+
+async function audit({ audit, clock }: Context, route: Route, calledAs: string, isValid: boolean): Promise<void> {
+  // Anyone can guess a name, and must not be able to fill a tenant's log that way.
+  const isTenants = isValid || calledAs === route.id;
+  const denyReason = isValid ? undefined : "bad_signature";
+  await audit?.recordDelivery({ at: clock.now(), route: route.name, denyReason, isTenants }).catch((cause) => {
+    throw new LoopsError("AUDIT_UNAVAILABLE", "Cannot take the delivery: the audit log is unavailable", { cause });
+  });
+}
+
 export const relayWebhook = capability({
   summary: "Take a webhook's body and headers as they were received, if the route's secret signs the body",
   access: "write",
@@ -80,7 +92,9 @@ export const relayWebhook = capability({
   output: () => z.object({ delivery: z.optional(answerSchema()) }),
   async handler(context, { name, body, signature, githubEvent, githubDelivery, verifyOnly }) {
     const found = await context.store.routes.named(name);
-    if (!found?.secret || !await isSigned(body, signature, found.secret)) throw badSignature();
+    const isValid = found?.secret !== undefined && await isSigned(body, signature, found.secret);
+    if (found && !verifyOnly && context.actor.id === WEBHOOK_ACTOR) await audit(context, found, name, isValid);
+    if (!found || !isValid) throw badSignature();
     // GitHub pings a new webhook, and no work follows from that.
     if (verifyOnly || githubEvent === "ping") return {};
     // The headers are not signed, so a body that is replayed under another id must still be known.

@@ -24,6 +24,8 @@ export type AuditEvent = z.output<ReturnType<typeof auditEventSchema>>;
 export interface AuditLog {
   /** Newest first. */
   list(query: { decision?: "allow" | "deny"; before?: string; limit: number; offset: number }): Promise<AuditEvent[]>;
+  /** Records a delivery that has a signature in place of a key. */
+  recordDelivery(delivery: { at: number; route: string; denyReason?: string; isTenants: boolean }): Promise<void>;
 }
 
 export const listAudit = capability({

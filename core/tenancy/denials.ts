@@ -6,21 +6,25 @@ const MS_PER_DENIAL = 1000;
 
 /** Records a burst of denials and then one a second, so that a flood cannot fill the disk. */
 export function limitDenials(keys: KeyDirectory, warn: (message: string) => void): KeyDirectory {
-  // Only signed keys have an entry of their own, which bounds the map.
-  const allowances = new Map<string | undefined, { left: number; at: number; warned: boolean }>();
+  // Only signed keys and tenants have an entry of their own, which bounds the map.
+  const allowances = new Map<string, { left: number; at: number; warned: boolean }>();
   return {
     find: (key) => keys.find(key),
     async record(decision) {
       if (decision.denyReason !== undefined) {
-        const keyId = decision.key?.keyId;
-        const allowance = allowances.get(keyId) ?? { left: DENIAL_BURST, at: decision.at, warned: false };
-        allowances.set(keyId, allowance);
+        const { key, tenantId } = decision;
+        const who = key
+          ? `key ${key.keyId}`
+          : tenantId
+          ? `webhooks of tenant ${tenantId}`
+          : "callers without a valid key";
+        const allowance = allowances.get(who) ?? { left: DENIAL_BURST, at: decision.at, warned: false };
+        allowances.set(who, allowance);
         const earned = Math.max(0, decision.at - allowance.at) / MS_PER_DENIAL;
         allowance.left = Math.min(DENIAL_BURST, allowance.left + earned);
         allowance.at = decision.at;
         if (allowance.left === DENIAL_BURST) allowance.warned = false;
         if (allowance.left < 1) {
-          const who = keyId ? `key ${keyId}` : "callers without a valid key";
           if (!allowance.warned) warn(`Too many denied requests from ${who}: auditing one a second`);
           allowance.warned = true;
           return;

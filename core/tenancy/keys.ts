@@ -31,6 +31,8 @@ export interface AccessDecision {
   at: number;
   /** Set only for a key with a valid signature. */
   key?: KeyIdentity;
+  /** For a signed delivery, which has no key to name its tenant. */
+  tenantId?: string;
   operation: string;
   requestId: string;
   subject?: string;

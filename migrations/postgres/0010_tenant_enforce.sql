@@ -126,6 +126,17 @@ BEGIN
     (p_id, now(), p_kid, p_request_id, p_operation_id, p_deny_reason);
 END $$;
 
+CREATE FUNCTION open_loops_append_webhook_audit(
+  p_id text, p_tenant_id text, p_request_id text, p_deny_reason text, p_route text
+) RETURNS void LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
+BEGIN
+  INSERT INTO public.audit_events (tenant_id, id, principal_id, request_id, operation_id, decision, deny_reason, metadata)
+  VALUES (
+    p_tenant_id, p_id, 'webhook', p_request_id, 'sendEvent', CASE WHEN p_deny_reason IS NULL THEN 'allow' ELSE 'deny' END,
+    p_deny_reason, jsonb_build_object('subject', p_route)
+  );
+END $$;
+
 -- All that a server may learn across tenants: which have work, and when the next will.
 
 CREATE FUNCTION open_loops_due_tenants(p_now bigint) RETURNS SETOF text
@@ -187,10 +198,11 @@ END $$;
 REVOKE ALL ON FUNCTION
   open_loops_current_tenant_id, open_loops_reject_runtime_tenant_update, open_loops_authenticate_key,
   open_loops_append_auth_audit, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
-  open_loops_webhook_tenants, open_loops_analyze_grown_tables, open_loops_tenants_with_alerts
+  open_loops_webhook_tenants, open_loops_analyze_grown_tables, open_loops_tenants_with_alerts, open_loops_append_webhook_audit
 FROM PUBLIC;
 GRANT EXECUTE ON FUNCTION
   open_loops_current_tenant_id, open_loops_due_tenants, open_loops_next_wake_at, open_loops_tenants_needing_upkeep,
   open_loops_webhook_tenants, open_loops_analyze_grown_tables, open_loops_tenants_with_alerts
 TO open_loops_runtime;
-GRANT EXECUTE ON FUNCTION open_loops_authenticate_key, open_loops_append_auth_audit TO open_loops_authenticator;
+GRANT EXECUTE ON FUNCTION open_loops_authenticate_key, open_loops_append_auth_audit, open_loops_append_webhook_audit
+TO open_loops_authenticator;

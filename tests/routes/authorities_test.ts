@@ -8,7 +8,7 @@ import { Machine } from "../support/machine.ts";
 import { scenarioTests } from "../support/scenario.ts";
 import { sqliteFactory } from "../support/stores.ts";
 import { admissionSuite } from "./admission_suite.ts";
-import { event, postSigned, shellTemplate } from "./support.ts";
+import { event, OLD_INVOCATION, oldItem, postSigned, shellTemplate } from "./support.ts";
 
 const deployment = sharedDeployment();
 const DENO_DIR = Deno.env.get("DENO_DIR");
@@ -138,4 +138,18 @@ Deno.test("a signed webhook reaches the one tenant whose secret signs it", async
   await b.app.setRouteSecret({ name: "issues", secret: SECRET });
   assert.equal((await postSigned(byName, SECRET, body)).status, 401, "it could be either's");
   assert.equal((await a.app.listWorkItems({})).workItems.length, 2);
+  const audited = async ({ app }) =>
+    (await app.listAudit({})).events.filter(({ principalId }) => principalId === "webhook")
+      .map(({ denyReason = "allow", subject }) => `${denyReason} ${subject}`).sort();
+  assert.deepEqual(await audited(a), [...Array(8).fill("allow issues"), ...Array(2).fill("bad_signature issues")]);
+  assert.deepEqual(await audited(b), ["allow issues"]);
+
+  const post = async (path: string, body: object) => {
+    const headers = { "x-api-key": b.env.HASNA_LOOPS_API_KEY, "content-type": "application/json" };
+    return (await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) })).json();
+  };
+  const { invocation } = await post("/v1/invocations", OLD_INVOCATION);
+  const { workItem } = await post("/v1/work-items", oldItem("a", invocation.id));
+  assert.equal((await b.app.getWorkItem({ id: workItem.id })).invocation.id, invocation.id);
+  await assert.rejects(a.app.getWorkItem({ id: workItem.id }), { code: "WORK_ITEM_NOT_FOUND" });
 });

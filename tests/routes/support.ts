@@ -39,3 +39,19 @@ export function standIn(directory: string, name: string, script: string): void {
   Deno.mkdirSync(directory, { recursive: true });
   Deno.writeTextFileSync(`${directory}/${name}`, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
 }
+
+/** What a 0.4 client posts as an invocation, and as the work item of the event with this id. */
+export const OLD_INVOCATION = {
+  sourceRef: { kind: "event", id: "a", dedupeKey: "a" },
+  subjectRef: { kind: "repo", path: "/src/a" },
+  intent: "route",
+};
+export const oldItem = (id: string, invocationId: string) => ({
+  routeKey: "generic-event",
+  idempotencyKey: `generic-event:ci:check.failed:${id}`,
+  invocationId,
+  sourceType: "check.failed",
+  sourceRef: id,
+  subjectRef: id,
+  priority: 0,
+});

@@ -1,11 +1,15 @@
 import { iso } from "../../../core/fields.ts";
 import type { AuditEvent, AuditLog } from "../../../core/tenancy/audit.ts";
+import type { KeyDirectory } from "../../../core/tenancy/keys.ts";
 import type { SqlDriver } from "../driver.ts";
 import { Conditions } from "../reader.ts";
+import type { TenantContext } from "./driver.ts";
 
 /** The audit log of the driver's tenant. */
-export function auditLog(driver: SqlDriver): AuditLog {
+export function auditLog(driver: SqlDriver, keys: KeyDirectory, { tenantId, requestId }: TenantContext): AuditLog {
   return {
+    recordDelivery: ({ at, route: subject, denyReason, isTenants }) =>
+      keys.record({ at, operation: "sendEvent", requestId, subject, denyReason, ...isTenants && { tenantId } }),
     async list({ decision, before, ...page }) {
       const conditions = new Conditions().compare("id <", before);
       // Written out, so that the index of denials can serve.

@@ -11,20 +11,23 @@ const FIND = `
   FROM open_loops_authenticate_key($1, $2)`;
 
 const RECORD = "SELECT open_loops_append_auth_audit($1, $2, $3, $4, $5, $6, $7, $8::text::jsonb)";
+const RECORD_DELIVERY = "SELECT open_loops_append_webhook_audit($1, $2, $3, $4, $5)";
 
-/** The keys, through the only two functions that the authenticator role may call. */
+/** The keys, through the only functions that the authenticator role may call. */
 export function keyDirectory(pool: Pool): KeyDirectory {
   const role = assume("authenticator");
   return {
     find: async ({ keyId, tokenHash }) => (await rowsOf<KeyRecord>(pool, role, [FIND, [keyId, tokenHash]]))[0],
-    async record({ at, key, operation, requestId, subject, denyReason }) {
+    async record({ at, key, tenantId, operation, requestId, subject, denyReason }) {
       const decision = denyReason ? "deny" : "allow";
       const params = [newId(at), key?.keyId, key?.tokenHash, requestId, operation, decision, denyReason];
       await send(pool, [
         role,
         // The change that follows flushes the log past this record, so it cannot outlive the record in a crash.
         ...denyReason ? [] : [["SELECT set_config('synchronous_commit', 'off', true)"] as const],
-        [RECORD, [...params.map((param) => param ?? null), JSON.stringify({ subject })]],
+        tenantId
+          ? [RECORD_DELIVERY, [newId(at), tenantId, requestId, denyReason ?? null, subject ?? null]]
+          : [RECORD, [...params.map((param) => param ?? null), JSON.stringify({ subject })]],
       ]);
     },
   };

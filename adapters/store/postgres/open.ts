@@ -76,6 +76,7 @@ export async function openPostgres(options: PostgresOptions): Promise<PostgresSe
   await wakeups.listen();
   const database = { pool: runtime, wakeups, inserted: watchGrowth(runtime, warn) };
   const warnOfRow = onceEach(warn);
+  const keys = limitDenials(keyDirectory(auth), warn);
   let inspection: ReturnType<typeof findObstacle> | undefined;
   return {
     storeFor: (context) =>
@@ -83,8 +84,8 @@ export async function openPostgres(options: PostgresOptions): Promise<PostgresSe
         postgresDriver(database, context),
         (message) => warnOfRow(`Tenant ${context.tenantId}: ${message}`),
       ),
-    auditFor: (context) => auditLog(postgresDriver(database, context)),
-    keys: limitDenials(keyDirectory(auth), warn),
+    auditFor: (context) => auditLog(postgresDriver(database, context), keys, context),
+    keys,
     async dueTenants(now) {
       const [due] = await rowsOf<{ tenantIds: string[]; nextAt: number | null }>(runtime, assume("runtime"), [DUE, [
         now,
