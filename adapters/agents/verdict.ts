@@ -1,5 +1,5 @@
 import type { Cap, Usage } from "../../core/agents/outcome.ts";
-import { priced } from "../../core/agents/price.ts";
+import { lacksCost, priced } from "../../core/agents/price.ts";
 import { rightsOf } from "../../core/agents/rights.ts";
 import { type AgentSettings, providerFacts } from "../../core/agents/target.ts";
 import { formatDuration, MINUTE_MS } from "../../core/schedules/duration.ts";
@@ -15,11 +15,19 @@ const MAX_AUTH_RETRIES = 1;
 const MAX_RETRY_DELAY_MS = 5 * MINUTE_MS;
 
 /** Says how the usage is over the cap, if it is. */
-export function overCap(usage: Usage | undefined, { price }: AgentSettings, cap: Cap = {}): string | undefined {
+export function overCap(
+  usage: Usage | undefined,
+  { provider, price }: AgentSettings,
+  cap: Cap = {},
+): string | undefined {
   if (!usage) return undefined;
   const { inputTokens, outputTokens, costUsd = 0 } = priced(usage, price);
   const tokens = inputTokens + outputTokens;
   if (tokens > (cap.tokens ?? Infinity)) return `Used ${tokens} tokens, over the run's cap of ${cap.tokens}`;
+  // Claude's events show no cost either, but it keeps to the cap itself.
+  if (cap.usd !== undefined && !providerFacts(provider).takesUsdCap && lacksCost(usage, price)) {
+    return `${provider} reports no cost for this model, so a money budget needs its price (0/0 if it is free)`;
+  }
   const dollars = (usd: number): string => `$${Number(usd.toFixed(6))}`;
   if (cap.usd !== undefined && costUsd > cap.usd) {
     return `Spent ${dollars(costUsd)}, over the run's cap of ${dollars(cap.usd)}`;

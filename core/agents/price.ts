@@ -7,3 +7,8 @@ export function priced(usage: Usage, price: AgentSettings["price"]): Usage {
   const micro = usage.inputTokens * price.inputUsdPerMillion + usage.outputTokens * price.outputUsdPerMillion;
   return { ...usage, costUsd: micro / 1e6 };
 }
+
+/** Whether tokens were used that neither the provider nor `price` puts a cost on. */
+export function lacksCost({ inputTokens, outputTokens, costUsd }: Usage, price: AgentSettings["price"]): boolean {
+  return inputTokens + outputTokens > 0 && !costUsd && !price;
+}

@@ -4,22 +4,15 @@ import type { ModelTarget } from "../goals/goal.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import type { AgentTarget } from "../loops/target.ts";
 import type { Outcome, Run } from "../runs/run.ts";
-import {
-  addSpend,
-  type Amount,
-  describeBudget,
-  exact,
-  type Payer,
-  spentIn,
-  tokensOf,
-  type Unit,
-  UNITS,
-  windowOf,
-} from "./budget.ts";
-import { type Billing, type Ledger, LEDGER_LOST } from "./ledger.ts";
+import { addSpend, type Amount, exact, exhaustion, type Payer, spentIn, tokensOf, type Unit, UNITS } from "./budget.ts";
+import { type Billing, type Ledger, LEDGER_ID, LEDGER_LOST } from "./ledger.ts";
+import { isAnyoneAhead, joinLine, leaveLine } from "./line.ts";
+import { notePutOff } from "./put_off.ts";
 
 /** A task that costs tokens. */
 export type PaidTarget = AgentTarget | ModelTarget;
+
+const GOAL_SPENT: Outcome = { status: "skipped", reason: "budget", error: "Its goal has used its tokens" };
 
 /** Whether what a task uses can be put in money. */
 export function hasKnownCost(target: PaidTarget): boolean {
@@ -31,22 +24,12 @@ export function limitsMoney({ budgets, runCap }: Payer): boolean {
   return runCap?.usd !== undefined || budgets?.some(({ unit }) => unit === "usd") === true;
 }
 
-/** What the running runs of a loop, or of the whole tenant, may still use. */
-export function reservedBy({ reservations }: Ledger, unit: Unit, loopId?: string): number {
-  const own = Object.values(reservations).filter((reservation) =>
-    loopId === undefined || reservation.loopId === loopId
+/** What the running runs of the tenant, a loop or a goal may still use. */
+export function reservedBy({ reservations }: Ledger, unit: Unit, payerId: string = LEDGER_ID): number {
+  const own = Object.values(reservations).filter(({ loopId, goalIds }) =>
+    payerId === LEDGER_ID || payerId === loopId || goalIds?.includes(payerId)
   );
   return exact(own.reduce((sum, { cap }) => sum + (cap[unit] ?? 0), 0));
-}
-
-/** The skip for a payer whose budget is spent, lasting until the last spent window turns. */
-export function exhaustion(payer: Payer, owner: string, now: number): Outcome | undefined {
-  const [spent] = (payer.budgets ?? []).filter(({ unit, limit, per }) => spentIn(payer, per, now)[unit] >= limit)
-    .sort((a, b) => windowOf(b.per, now).until - windowOf(a.per, now).until);
-  if (!spent) return undefined;
-  const retryAt = windowOf(spent.per, now).until;
-  const error = `The ${owner}'s budget of ${describeBudget(spent)} is spent until ${iso(retryAt)}`;
-  return { status: "skipped", reason: "budget", error, retryAt };
 }
 
 /** The skip for a task that may not start now, whatever other runs do. */
@@ -68,6 +51,24 @@ export function refusalOf(loop: Payer, ledger: Ledger, target: PaidTarget, now: 
   return exhaustion(loop, "loop", now) ?? exhaustion(ledger, "tenant", now);
 }
 
+/** What is left of each limit that a run draws on: its loop's, its tenant's, and those of the goals around it. */
+function limitsOf(draft: LoopDraft, ledger: Ledger, goals: Run[]): { payerId: string; unit: Unit; left: number }[] {
+  return [
+    ...[draft.loop, ledger].flatMap((payer) =>
+      (payer.budgets ?? []).map(({ unit, per, limit }) => ({
+        payerId: payer.id,
+        unit,
+        left: exact(limit - spentIn(payer, per, draft.now)[unit]),
+      }))
+    ),
+    ...goals.map(({ id, goal, usage }) => ({
+      payerId: id,
+      unit: "tokens" as const,
+      left: goal!.spec.tokenBudget! - tokensOf(usage),
+    })),
+  ];
+}
+
 /** Lets a paid task start with a reserved cap, refuses it, or has it wait for runs that hold what it needs. */
 export function admit(
   draft: LoopDraft,
@@ -76,32 +77,34 @@ export function admit(
 ): { billing: Billing } | { refusal: Outcome } | "wait" {
   const { loop, now } = draft;
   const ledger = draft.shared.ledgerFor(draft);
-  const refusal = refusalOf(loop, ledger, target, now);
-  if (refusal) return { refusal };
+  const account = target.type === "agent" ? accountKey(target) : undefined;
+  const goals = draft.ancestorsOf(run).filter(({ goal }) => goal?.spec.tokenBudget !== undefined);
+  const limits = limitsOf(draft, ledger, goals);
+  const refusal = refusalOf(loop, ledger, target, now) ??
+    (limits.some(({ left }) => left <= 0) ? GOAL_SPENT : undefined);
+  if (refusal) {
+    leaveLine(ledger, run.id);
+    if (refusal.retryAt !== undefined) notePutOff(draft, run, refusal.retryAt, account);
+    return { refusal };
+  }
   const cap: Partial<Amount> = {};
   for (const unit of UNITS) {
-    let wanted = Math.min(loop.runCap?.[unit] ?? Infinity, ledger.runCap?.[unit] ?? Infinity);
-    let free = Infinity;
-    for (const [payer, loopId] of [[loop, loop.id], [ledger, undefined]] as const) {
-      for (const { per, limit } of payer.budgets?.filter((budget) => budget.unit === unit) ?? []) {
-        const left = exact(limit - spentIn(payer, per, now)[unit]);
-        wanted = Math.min(wanted, left);
-        free = Math.min(free, exact(left - reservedBy(ledger, unit, loopId)));
-      }
-    }
-    for (const { goal, usage } of unit === "tokens" ? draft.ancestorsOf(run) : []) {
-      wanted = Math.min(wanted, (goal?.spec.tokenBudget ?? Infinity) - tokensOf(usage));
-    }
-    if (wanted <= 0) return { refusal: { status: "skipped", reason: "budget", error: "Its goal has used its tokens" } };
-    if (wanted > free) return "wait";
+    const left = limits.filter((limit) => limit.unit === unit).map(({ left }) => left);
+    const wanted = Math.min(loop.runCap?.[unit] ?? Infinity, ledger.runCap?.[unit] ?? Infinity, ...left);
     if (wanted < Infinity) cap[unit] = wanted;
   }
+  const busy = limits.find(({ payerId, unit, left }) =>
+    cap[unit]! > exact(left - reservedBy(ledger, unit, payerId)) || isAnyoneAhead(ledger, run, payerId, now)
+  );
+  if (busy) {
+    joinLine(ledger, run, busy.payerId, now);
+    return "wait";
+  }
+  leaveLine(ledger, run.id);
   // Opens the windows that the cap was drawn from, so that the charge lands there even if the clock steps back.
   for (const payer of [loop, ledger]) addSpend(payer, { usd: 0, tokens: 0 }, now);
   // Also with no cap, since the entry keeps its loop from being deleted before it is charged.
-  ledger.reservations[run.id] = { loopId: loop.id, cap };
-  const payee = target.type === "agent"
-    ? { provider: target.provider, account: accountKey(target) }
-    : { provider: "goal-model" };
-  return { billing: { ...payee, price: target.price, cap } };
+  ledger.reservations[run.id] = { loopId: loop.id, goalIds: goals.map(({ id }) => id), cap };
+  const provider = target.type === "agent" ? target.provider : "goal-model";
+  return { billing: { provider, account, price: target.price, cap } };
 }

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Usage } from "../agents/outcome.ts";
-import { list } from "../fields.ts";
+import { iso, list } from "../fields.ts";
+import type { Outcome } from "../runs/run.ts";
 import { DAY_MS } from "../schedules/duration.ts";
 
 export const UNITS = ["usd", "tokens"] as const;
@@ -88,4 +89,14 @@ export function describeAmount(unit: Unit, amount: number): string {
 /** A budget in words, such as `$5.00 a day`. */
 export function describeBudget({ unit, limit, per }: Budget): string {
   return `${describeAmount(unit, limit)} a ${per}`;
+}
+
+/** The skip for a payer whose budget is spent, lasting until the last spent window turns. */
+export function exhaustion(payer: Payer, owner: string, now: number): Outcome | undefined {
+  const [spent] = (payer.budgets ?? []).filter(({ unit, limit, per }) => spentIn(payer, per, now)[unit] >= limit)
+    .sort((a, b) => windowOf(b.per, now).until - windowOf(a.per, now).until);
+  if (!spent) return undefined;
+  const retryAt = windowOf(spent.per, now).until;
+  const error = `The ${owner}'s budget of ${describeBudget(spent)} is spent until ${iso(retryAt)}`;
+  return { status: "skipped", reason: "budget", error, retryAt };
 }

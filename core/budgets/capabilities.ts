@@ -3,6 +3,7 @@ import { capability } from "../capability.ts";
 import { decide } from "../decide.ts";
 import { invalid, quote } from "../errors.ts";
 import { compact, integer, iso, MAX_PAGE, reference, text } from "../fields.ts";
+import { draftWithOpenRuns } from "../loops/change.ts";
 import { findLoop } from "../loops/find.ts";
 import type { Loop } from "../loops/loop.ts";
 import { paidContents, unpriced } from "../loops/vet_contents.ts";
@@ -12,6 +13,8 @@ import { DAY_MS } from "../schedules/duration.ts";
 import { limitsMoney, reservedBy } from "./admit.ts";
 import { budgetsSchema, exact, PERIODS, runCapSchema, spentIn, UNITS, windowOf } from "./budget.ts";
 import { type Ledger, readLedger } from "./ledger.ts";
+import { callLine, stirLine } from "./line.ts";
+import { wakePutOff } from "./put_off.ts";
 
 const standingSchema = () =>
   z.object({
@@ -54,12 +57,21 @@ function standingOf(ledger: Ledger, now: number, loop?: Loop): Standing {
   return compact({ budgets, runCap: payer.runCap, holds, lost: ledger.lost });
 }
 
-function changeLedger(context: Context, change: (ledger: Ledger, store: Store) => void | Promise<void>) {
-  return decide(context, async (store, now) => {
+async function changeLedger(context: Context, change: (ledger: Ledger, store: Store) => void | Promise<void>) {
+  const standing = await decide(context, async (store, now) => {
     const ledger = nextVersion(await readLedger(store));
     await change(ledger, store);
-    return { changes: [put("ledgers", ledger)], answer: standingOf(ledger, now) };
+    stirLine(ledger);
+    const changes = [put("ledgers", ledger)];
+    for (const loop of await store.get("loops", Object.keys(ledger.putOff ?? {}))) {
+      const draft = await draftWithOpenRuns(store, loop, now);
+      wakePutOff(draft, ledger);
+      changes.push(...draft.decision());
+    }
+    return { changes, answer: standingOf(ledger, now) };
   });
+  await callLine(context);
+  return standing;
 }
 
 async function checkAllPriced(store: Store): Promise<void> {

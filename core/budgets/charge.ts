@@ -1,22 +1,34 @@
 import type { AgentOutcome, Usage } from "../agents/outcome.ts";
-import { priced } from "../agents/price.ts";
+import { lacksCost, priced } from "../agents/price.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import { put } from "../records.ts";
 import type { Run } from "../runs/run.ts";
 import { DAY_MS, HOUR_MS, MINUTE_MS } from "../schedules/duration.ts";
 import { addSpend, exact, tokensOf } from "./budget.ts";
 import type { Billing } from "./ledger.ts";
+import { stirLine } from "./line.ts";
+import { notePutOff } from "./put_off.ts";
 
 const FIRST_HOLD_MS = 15 * MINUTE_MS;
 const LONGEST_BACKOFF_MS = 6 * HOUR_MS;
 const LONGEST_HOLD_MS = 32 * DAY_MS;
 
-/** What a run that gave no total is taken to have used: in each unit, what its stream showed, or else its cap. */
-function estimate({ usage }: Run, billing: Billing): Usage {
-  const { cap } = billing;
-  const shown = usage && priced(usage, billing.price);
-  const tokens = tokensOf(shown) > 0 ? shown! : { inputTokens: Math.ceil(cap.tokens ?? 0), outputTokens: 0 };
-  return { ...tokens, costUsd: shown?.costUsd || cap.usd };
+/**
+ * What a run is taken to have used. Without a total that is, in each unit, what its stream showed, or else its cap.
+ * Tokens that nobody put a price on cost the cap too, or a money budget would never run out.
+ */
+export function chargeFor(
+  { cap, price }: Billing,
+  total?: Usage,
+  streamed?: Usage,
+): { usage: Usage; estimated: boolean } {
+  const known = total ?? streamed;
+  const shown = known && priced(known, price);
+  if (total && !(cap.usd !== undefined && lacksCost(total, price))) return { usage: shown!, estimated: false };
+  const hasTokens = tokensOf(shown) > 0;
+  const tokens = hasTokens ? shown! : { inputTokens: Math.ceil(cap.tokens ?? 0), outputTokens: 0 };
+  const costUsd = hasTokens && price ? shown!.costUsd : shown?.costUsd || cap.usd;
+  return { usage: { ...tokens, costUsd }, estimated: true };
 }
 
 function sum(a: Usage | undefined, b: Usage): Usage {
@@ -36,9 +48,10 @@ export function charge(draft: LoopDraft, run: Run, total: Usage | undefined): vo
   if (!billing) return;
   const ledger = draft.shared.ledgerFor(draft);
   delete ledger.reservations[run.id];
-  const usage = total ? priced(total, billing.price) : estimate(run, billing);
+  stirLine(ledger);
+  const { usage, estimated } = chargeFor(billing, total, run.usage);
   const { inputTokens, outputTokens, costUsd = 0 } = usage;
-  draft.update(run, { usage, usageEstimated: total ? undefined : true });
+  draft.update(run, { usage, usageEstimated: estimated || undefined });
   for (const ancestor of draft.ancestorsOf(run)) draft.update(ancestor, { usage: sum(ancestor.usage, usage) });
   if (tokensOf(usage) === 0 && costUsd === 0) return;
   for (const payer of [loop, ledger]) addSpend(payer, { usd: costUsd, tokens: tokensOf(usage) }, now);
@@ -51,14 +64,14 @@ export function charge(draft: LoopDraft, run: Run, total: Usage | undefined): vo
     inputTokens,
     outputTokens,
     costUsd,
-    estimated: !total,
+    estimated,
     createdAt: now,
   }));
 }
 
 /** Holds an account that has hit its usage limit, and returns until when; any other ending of a run leaves it be. */
-export function noteLimit(draft: LoopDraft, { billing }: Run, { failure }: AgentOutcome): number | undefined {
-  const account = billing?.account;
+export function noteLimit(draft: LoopDraft, run: Run, { failure }: AgentOutcome): number | undefined {
+  const account = run.billing?.account;
   if (account === undefined) return undefined;
   const { now } = draft;
   const { holds } = draft.shared.ledgerFor(draft);
@@ -75,5 +88,6 @@ export function noteLimit(draft: LoopDraft, { billing }: Run, { failure }: Agent
     ? Math.min(resetsAt, now + LONGEST_HOLD_MS)
     : Math.max(now + Math.min(FIRST_HOLD_MS * 2 ** (times - 1), LONGEST_BACKOFF_MS), earlier?.until ?? 0);
   holds[account] = { until, times };
+  notePutOff(draft, run, until, account);
   return until;
 }

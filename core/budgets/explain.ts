@@ -1,7 +1,8 @@
 import type { Loop } from "../loops/loop.ts";
 import { paidContents } from "../loops/vet_contents.ts";
 import type { Store } from "../ports.ts";
-import { exhaustion, refusalOf } from "./admit.ts";
+import { refusalOf } from "./admit.ts";
+import { exhaustion } from "./budget.ts";
 import { readLedger } from "./ledger.ts";
 
 /** The budgets and usage limits that keep a loop's agents and models from starting now, as sentences. */

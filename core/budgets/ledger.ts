@@ -9,11 +9,28 @@ export const LEDGER_ID = "tenant";
 /** A tenant's budgets, spend and holds. Every start and end of a paid run guards it, so two cannot both pass a limit. */
 export interface Ledger extends Versioned, Payer {
   /** What each running paid run may still use, by its id. */
-  reservations: Record<string, { loopId: string; cap: Partial<Amount> }>;
+  reservations: Record<string, { loopId: string; goalIds?: string[]; cap: Partial<Amount> }>;
   /** Provider accounts that have hit a usage limit. `times` counts the limits in a row. */
   holds: Record<string, { until: number; times: number }>;
   /** Its row was damaged, so nobody knows the tenant's limits. Nothing that costs tokens starts until they are set. */
   lost?: true;
+  /** The runs that wait for others' reservations, by id. */
+  line?: Record<string, Waiter>;
+  /** Goes up whenever a run in line may have come to fit. */
+  round?: number;
+  /** The loops in which something sleeps until a budget or hold ends, by id. */
+  putOff?: Record<string, { until: number; account?: string }>;
+}
+
+/** A run's place in line. */
+export interface Waiter {
+  /** Whose budget it waits for: the ledger's, a loop's, or that of a goal's run. */
+  payerId: string;
+  since: number;
+  /** When it loses its place, unless it has looked again. */
+  until: number;
+  /** The ledger's round when it last looked or was called. */
+  round?: number;
 }
 
 /** What is said while a ledger is lost. */

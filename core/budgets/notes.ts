@@ -28,7 +28,7 @@ function notesOn({ provider, price }: AgentSettings, money: boolean, tokens: boo
       ]
       : [],
     ...money && !takesUsdCap && !price
-      ? [`If ${provider} knows no price for the model, it reports no cost and only --price makes the budget count.`]
+      ? [`If ${provider} knows no price for the model, a run is stopped and charged its cap, unless you give --price.`]
       : [],
   ];
 }

@@ -1,5 +1,6 @@
 import { checkDestinations } from "../alerts/destinations.ts";
 import * as z from "zod/mini";
+import { wakePutOff } from "../budgets/put_off.ts";
 import { capability } from "../capability.ts";
 import { invalid } from "../errors.ts";
 import { compact, nullable, patched, reference } from "../fields.ts";
@@ -67,6 +68,8 @@ export function followSettings(draft: LoopDraft): void {
     const queue = queueOf(loop, run.workerId);
     if (run.status === "queued" && run.queue !== queue) draft.update(run, { queue });
   }
+  const ledger = draft.shared.ledgerIfRead;
+  if (ledger) wakePutOff(draft, ledger);
 }
 
 /** Merged here, because a client sees a goal only without its secrets. */

@@ -15,6 +15,8 @@ export function closeRun(draft: LoopDraft, run: Run, outcome: Outcome): void {
     readyAt: undefined,
     waits: undefined,
     delayedBy: undefined,
+    delayedSince: undefined,
+    onHold: undefined,
     stopCause: undefined,
     stopStatus: undefined,
     leaseExpiresAt: undefined,

@@ -63,6 +63,9 @@ interface Spending {
   agent?: Omit<AgentOutcome, "failure" | "total"> & { contract?: Record<string, unknown> };
   /** It waits for other runs to give back what they reserved. */
   delayedBy?: "budget";
+  delayedSince?: number;
+  /** A part that was queued for the end of its account's usage limit. */
+  onHold?: boolean;
   /** When the budget or usage limit that it was skipped for ends. */
   retryAt?: number;
 }

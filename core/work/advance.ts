@@ -42,7 +42,7 @@ function runNewest(draft: LoopDraft, due: Slots): void {
     ? undefined
     : draft.openRuns().find(({ id }) => id === loop.unstartedRunId);
   // The new slot takes over the old one's place in the queue, or a busy lane would starve the loop.
-  const readyAt = Math.min(unstarted?.readyAt ?? Infinity, draft.now);
+  const readyAt = Math.min(unstarted?.delayedSince ?? unstarted?.readyAt ?? Infinity, draft.now);
   if (unstarted) {
     const error = `${
       unstarted.delayedBy ? "Other runs held its budget" : "It could not start"

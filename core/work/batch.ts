@@ -1,6 +1,7 @@
 import { readAlertFacts } from "../alerts/facts.ts";
 import { trimOutbox } from "../alerts/outbox.ts";
 import { raiseAlerts } from "../alerts/raise.ts";
+import { callLine } from "../budgets/line.ts";
 import { messageOf } from "../errors.ts";
 import { LoopDraft } from "../loops/draft.ts";
 import type { Loop } from "../loops/loop.ts";
@@ -116,10 +117,12 @@ export class Batch {
     return this.#won.has(entry);
   }
 
-  /** Housekeeping after the commit: sets broken loops aside, and trims the outbox, and history where a loop asks. */
+  /** Housekeeping after the commit: calls the budget's line, sets broken loops aside, and trims outbox and history. */
   async tidy(): Promise<void> {
     const { store, warn } = this.#context;
     try {
+      const { ledgerUsers, ledgerIfRead } = this.#shared;
+      if (ledgerUsers.size > 0 && Object.keys(ledgerIfRead!.line ?? {}).length > 0) await callLine(this.#context);
       if (this.#shared.queuedAlerts) await trimOutbox(this.#context);
       for (const loopId of this.#broken) await store.work.postpone(loopId, this.now + SET_ASIDE_MS);
       for (const draft of this.drafts()) {

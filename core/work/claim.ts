@@ -1,5 +1,6 @@
 import { sessionContract } from "../agents/target.ts";
 import { admit } from "../budgets/admit.ts";
+import { BACKSTOP_MS, readySince } from "../budgets/line.ts";
 import { iso } from "../fields.ts";
 import { randomHex } from "../ids.ts";
 import type { LoopDraft } from "../loops/draft.ts";
@@ -12,9 +13,6 @@ import { leaseMsOf } from "./lease.ts";
 import { announceStart, begin, finish } from "./parts.ts";
 import type { Reach } from "./queue.ts";
 import { LATE_MS } from "./skip.ts";
-
-/** How soon a run looks again at a budget that others have reserved. */
-const RESERVATION_WAIT_MS = 1000;
 
 /** A worker that asks for work. */
 export interface Claimant extends Reach {
@@ -53,7 +51,12 @@ export function claim(draft: LoopDraft, run: Run, claimant: Claimant): boolean {
   const isPaid = isTask(job) && (target.type === "agent" || target.type === "model");
   const admission = outcome ? { refusal: outcome } : isPaid ? admit(draft, run, target) : undefined;
   if (admission === "wait") {
-    draft.update(run, { readyAt: now + RESERVATION_WAIT_MS, delayedBy: "budget", leaseExpiresAt: undefined });
+    draft.update(run, {
+      readyAt: now + BACKSTOP_MS,
+      delayedBy: "budget",
+      delayedSince: readySince(run),
+      leaseExpiresAt: undefined,
+    });
     return false;
   }
   if (admission && "refusal" in admission) {
@@ -79,6 +82,7 @@ export function claim(draft: LoopDraft, run: Run, claimant: Claimant): boolean {
     leaseMs,
     leaseExpiresAt: now + leaseMs,
     delayedBy: undefined,
+    delayedSince: undefined,
     billing: admission?.billing,
     agent: contract && { contract: { ...contract } },
   });

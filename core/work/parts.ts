@@ -99,6 +99,7 @@ function repeatPart(draft: LoopDraft, parent: Run, run: Run, job: Job): boolean 
   const { readyAt } = addPart(draft, parent, { part: run.part!, job }, {
     attempt: held ? run.attempt : run.attempt + 1,
     readyAt: held ? run.retryAt : draft.now + retryDelayMs(job.retryDelayMs ?? draft.loop.retryDelayMs, run),
+    onHold: held || undefined,
     resume: resumeOf(run),
   });
   supervisorOf(parent)?.partRepeated?.(draft, parent, run, readyAt!);

@@ -1,3 +1,4 @@
+import { correctCharge } from "../budgets/correct.ts";
 import type { LoopDraft } from "../loops/draft.ts";
 import { LANES } from "../loops/target.ts";
 import type { Context, Store } from "../ports.ts";
@@ -9,7 +10,7 @@ import { claim, type Claimant } from "./claim.ts";
 import type { Report, ReportAnswer, Task } from "./protocol.ts";
 import type { QueueHead } from "./queries_port.ts";
 import { laneOfQueue, reaches } from "./queue.ts";
-import { applyResult, outcomeOf, progressOf, repeats } from "./report.ts";
+import { applyResult, outcomeOf, progressOf, repeats, totalOf } from "./report.ts";
 import { taskOf } from "./task.ts";
 
 /** Bounds the time that one pass holds up the first job of a burst. */
@@ -39,6 +40,8 @@ export interface PassResult {
 interface Pending {
   answer: ReportAnswer;
   needs?: LoopDraft | Decision;
+  /** The paid run, if it had been charged an estimate before this result came. */
+  overtaken?: Run;
 }
 
 /** The queues that a worker may claim from and has room for, longest waiting first. */
@@ -60,7 +63,8 @@ function applyReport(batch: Batch, report: Report, stored: Run | undefined, work
         put("lateResults", { id: stored.id, version: 1, outcome: outcomeOf(stored, result, now), createdAt: now }),
       ]);
     }
-    return { answer: "run_not_running" };
+    const wasEstimated = result && stored.billing && !stored.resultDigest;
+    return { answer: "run_not_running", overtaken: wasEstimated ? stored : undefined };
   }
   const { fields, changes } = progressOf(stored, report, now);
   if (!result) {
@@ -134,6 +138,9 @@ export async function runPass(
     batch.settleAll();
     return { pending, due, claimed: hasRoom ? claimReady(batch, claimant) : [] };
   });
+  for (const [index, { overtaken }] of pending.entries()) {
+    if (overtaken) await correctCharge(context, overtaken, totalOf(reports[index]!.result!), reports[index]!.usage);
+  }
   const routed = due.filter((loop) => loop.routing);
   if (routed.length > 0) await (await import("../routes/sweep.ts")).sweepFor(context, routed);
   const won = batch.drafts().filter((draft) => batch.won(draft));

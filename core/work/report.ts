@@ -66,7 +66,7 @@ function digestOf({ ending, exitCode, signal, durationMs }: Result): string {
 }
 
 /** What a paid run used in all, unless it was cut off before anyone could know. */
-function totalOf({ agent, ending }: Result): Usage | undefined {
+export function totalOf({ agent, ending }: Result): Usage | undefined {
   return agent && ending !== "not_started" ? agent.total : { inputTokens: 0, outputTokens: 0 };
 }
 

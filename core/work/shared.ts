@@ -23,6 +23,11 @@ export class Shared {
     return this.ledger;
   }
 
+  /** Unset where no draft runs more than a plain command. */
+  get ledgerIfRead(): Ledger | undefined {
+    return this.#ledger;
+  }
+
   get ledger(): Ledger {
     if (!this.#ledger) throw new Error("The ledger was not read");
     return this.#ledger;

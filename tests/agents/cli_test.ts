@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
+import { Role } from "../server/deployment.ts";
 import { eventually } from "../support/cli.ts";
 import { Machine } from "../support/machine.ts";
 import { git, makeRepository, standIn } from "./support/job.ts";
@@ -133,4 +134,37 @@ Deno.test("the tenant's budget is set, shown and cleared, and a hold is released
   assert.match(await machine.text(["budget"]), /The account claude is at its usage limit/);
   assert.match(await machine.text(["why", "a"]), /loops budget release/);
   assert.deepEqual((await machine.json(["budget", "release", "claude"])).holds, []);
+});
+
+Deno.test("logs -f shows a live agent's progress before it ends", async () => {
+  const events = fixture("claude-tool-use");
+  await using machine = machineWith(
+    `head -n 3 '${events}'; until [ -e go ]; do sleep 0.05; done; tail -n +4 '${events}'`,
+  );
+  await machine.text(agent("a", "--at", "now"));
+  await machine.startDaemon();
+  await machine.untilRun("a", "running");
+  const follower = new Role(machine.spawn(["logs", "a", "-f"]));
+  await follower.logged(/^> Write .*out\.txt\n$/);
+  machine.touch("go");
+  assert.equal(await follower.exited, 0);
+  assert.match(follower.log, /out\.txt\nDone\.\nFinished: 260 tokens in/);
+});
+
+Deno.test("a run that is cancelled while its worktree is made is not charged", async () => {
+  await using machine = machineWith(`touch "$HOME/started"; ${SUCCEED}`);
+  const cwd = makeRepository(machine.dir);
+  const pause = 'echo $$ >> "$HOME/pids"; until [ -e "$HOME/go" ]; do sleep 0.05; done';
+  standIn(machine.dir, "git", `case "$*" in *"worktree add"*) ${pause};; esac; PATH=/usr/bin:/bin exec git "$@"`);
+  await machine.text(agent("a", "--at", "now", "--worktree", "--budget", "1usd/day"), { cwd });
+  await machine.startDaemon();
+  await machine.untilPids(1);
+  await (await machine.app()).cancelRuns({ id: "a" });
+  // The daemon hears of a cancellation no later than of work that was queued after it.
+  await machine.create("later", "true", "--at", "now");
+  await machine.untilRun("later", "succeeded");
+  machine.touch("go");
+  await machine.untilRun("a", "cancelled");
+  const [{ spent, reserved }] = (await machine.json(["budget", "a"])).budgets;
+  assert.deepEqual([spent, reserved, existsSync(`${machine.dir}/started`)], [0, 0, false]);
 });

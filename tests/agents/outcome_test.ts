@@ -157,6 +157,16 @@ Deno.test("a run is stopped once its stream shows more than its cap", async () =
   assert.deepEqual(agent.warnings, ["Spent $0.2, over the run's cap of $0.1"]);
 });
 
+Deno.test("a model without a cost is stopped under a cap in dollars, unless it has a price", async () => {
+  const costless = fixture("opencode-tool-use").replace(/"cost":[\d.]+/g, '"cost":0');
+  const run = (price, cap) => replay({ provider: "opencode", price }, costless, { cap });
+  const { agent, usages } = await run(undefined, { usd: 5 });
+  assert.deepEqual([agent.failure.class, usages.length], ["cap_reached", 1]);
+  assert.match(agent.failure.message, /reports no cost for this model/);
+  assert.equal((await run({ inputUsdPerMillion: 0, outputUsdPerMillion: 0 }, { usd: 5 })).agent.failure, undefined);
+  assert.equal((await run(undefined, { tokens: 5000 })).agent.failure, undefined);
+});
+
 Deno.test("a killed run has no total, and one message in several events counts once", async () => {
   const [init, message] = fixture("claude-tool-use").split("\n");
   const killed = { process: { ending: "timed_out", signal: "SIGTERM" } };

@@ -30,9 +30,46 @@ export function chargeCases(test: ScenarioTest): void {
     const [second] = await s.claimAt(2 * HOUR);
     s.clock.set(2 * HOUR + 50 * MINUTE);
     assert.equal((await s.app.recoverLeases({})).abandoned.length, 1);
-    assert.equal(await s.worker.finish(second, spent(1)), "run_not_running");
     assert.deepEqual(await standing(s, "job"), [2.3, 0]);
     assert.equal((await s.app.getUsage({})).total.estimatedRuns, 2);
+    for (const _repeat of [1, 2]) {
+      assert.equal(await s.worker.finish(second, spent(1)), "run_not_running");
+      assert.deepEqual(await standing(s, "job"), [1.3, 0]);
+    }
+    const { total } = await s.app.getUsage({});
+    assert.deepEqual([total.runs, total.estimatedRuns, total.costUsd], [2, 1, 1.3]);
+  });
+
+  test("a late result raises a charge too, in the window that it was made in", async (s) => {
+    await createAgent(s, { schedule: HOURLY });
+    const lose = async (ms) => {
+      const [task] = await s.claimAt(ms);
+      await s.app.abandonWorker({ workerId: s.worker.id });
+      return task;
+    };
+    const [yesterday, today, cancelled] = [await lose(HOUR), await lose(DAY), (await s.claimAt(DAY + HOUR))[0]];
+    await s.app.cancelRuns({ id: cancelled.runId });
+    await s.app.abandonWorker({ workerId: s.worker.id });
+    await s.app.setBudget({ budgets: [usd(5), usd(50, "week")] });
+    await s.worker.finish(yesterday, spent(7));
+    await s.worker.finish(today, spent(4));
+    const result = { ending: "aborted", durationMs: 5, agoMs: 0, ...CUT_OFF };
+    await s.worker.report(cancelled, { result, usage: spent(1).agent.total });
+    assert.deepEqual((await s.app.getBudget({})).budgets.map(({ spent }) => spent), [5, 12]);
+    assert.deepEqual(await s.claimAt(DAY + 2 * HOUR), []);
+  });
+
+  test("tokens without a cost use up a money budget, unless the price says that they are free", async (s) => {
+    const target = { provider: "opencode", model: "own/model" };
+    await createAgent(s, { budgets: [usd(5)], runCap: { usd: 2 }, target });
+    await s.runAt(MINUTE, spent(0));
+    assert.deepEqual([await standing(s, "job"), (await s.runs())[0].usageEstimated], [[2, 0], true]);
+    await s.app.updateLoop({ id: "job", target: { price: { inputUsdPerMillion: 0, outputUsdPerMillion: 0 } } });
+    await s.runAt(2 * MINUTE, spent(0));
+    const [killed] = await s.claimAt(3 * MINUTE);
+    await s.worker.report(killed, { usage: spent(0).agent.total });
+    await s.worker.finish(killed, { ending: "timed_out", ...CUT_OFF });
+    assert.deepEqual(await standing(s, "job"), [2, 0]);
   });
 
   test("a run that never reached its agent costs nothing, and a repeated result costs once", async (s) => {

@@ -6,6 +6,7 @@ import { scenarioTests } from "../support/scenario.ts";
 import { sqliteFactory } from "../support/stores.ts";
 import { chargeCases, failureCases } from "./charges.ts";
 import { reservationCases, windowCases } from "./reservations.ts";
+import { lineCases, wakingCases } from "./waiting.ts";
 
 let cluster, database, first, rival;
 let tenants = 0;
@@ -29,5 +30,7 @@ async function postgresFactory() {
 
 for (const [label, factory] of Object.entries({ SQLite: sqliteFactory, PostgreSQL: postgresFactory })) {
   const test = scenarioTests(`${label} budgets`, factory);
-  for (const register of [windowCases, reservationCases, chargeCases, failureCases]) register(test);
+  for (const register of [windowCases, reservationCases, chargeCases, failureCases, lineCases, wakingCases]) {
+    register(test);
+  }
 }
