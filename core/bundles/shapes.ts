@@ -181,6 +181,7 @@ const run = (): Fields<"runs"> => ({
     stderrBytes: count(),
   }),
   ...dropped("queue", "waits", "workerId", "claimToken", "leaseExpiresAt", "stopCause", "stopStatus", "delayedBy"),
+  ...dropped("delayedSince", "onHold"),
 });
 
 const workItem = (): Fields<"workItems"> => ({
@@ -239,7 +240,7 @@ export const SHAPES: { [K in BundledKind]: () => Fields<K> } = {
     id: z.literal(LEDGER_ID),
     holds: z.record(z.string(), z.object({ until: instant(), times: count() })),
     ...optional({ budgets: budgetsSchema(), runCap: runCapSchema(), spend: spend(), lost: z.literal(true) }),
-    ...dropped("reservations"),
+    ...dropped("reservations", "line", "round", "putOff"),
   }),
   charges: () => ({
     id: id(),

@@ -14,6 +14,8 @@ export class Monitor {
   readonly #attempts = new Set<string>();
   readonly #eventCounts = new Map<string, number>();
   readonly #spent = new Map<string, number>();
+  /** What each charge added to `#spent`, and where. */
+  readonly #counted = new Map<string, { keys: string[]; costUsd: number }>();
   /** A clock that steps back does not reopen an earlier day's budget. */
   readonly #days = new Map<string, number>();
 
@@ -40,7 +42,10 @@ export class Monitor {
       assert.equal(record.sequence, count, "workflow events are out of order");
       this.#eventCounts.set(record.workflowRunId, count);
     }
-    for (const { record, before } of of("charges")) this.#checkCharge(record, before, now);
+    for (const { record, before } of of("charges")) {
+      if (of("runs").some((run) => run.record.id === record.id)) this.#checkCharge(record, before, now);
+      else this.#checkCorrection(record, before);
+    }
     if (of("workItems").length > 0) this.#checkRouted();
     for (const { record } of of("ledgers")) {
       const paying = this.rows("runs").filter((run) => run.billing && isOpen(run)).map(({ id }) => id);
@@ -115,10 +120,21 @@ export class Monitor {
     return payers;
   }
 
+  /** A late result may free budget. One that shows more was spent than estimated is no fault of admission. */
+  #checkCorrection(charge, before): void {
+    assert.ok(this.row("runs", charge.id).usageEstimated && before?.estimated !== false, "a final charge changed");
+    const counted = this.#counted.get(charge.id);
+    if (!counted || charge.costUsd >= counted.costUsd) return;
+    for (const key of counted.keys) this.#spent.set(key, this.#spent.get(key)! + charge.costUsd - counted.costUsd);
+    counted.costUsd = charge.costUsd;
+  }
+
   #checkCharge(charge, before, now: number): void {
     assert.ok(!before, "a run was charged twice");
+    const { keys } = this.#counted.set(charge.id, { keys: [], costUsd: charge.costUsd }).get(charge.id)!;
     for (const { id, budgets } of this.#payersOf(charge, now)) {
       const key = `${id} ${this.#days.get(id)}`;
+      keys.push(key);
       this.#spent.set(key, (this.#spent.get(key) ?? 0) + charge.costUsd);
       assert.ok(this.#spent.get(key)! <= (budgets?.[0].limit ?? Infinity) + 1e-9, "a budget was overspent");
     }
