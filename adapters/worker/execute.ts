@@ -20,10 +20,13 @@ export interface Execution extends Pick<RunOptions, "signal" | "onStart" | "onOu
 }
 
 /** Starts one of a task's processes. All of them share the task's time limit, cancellation and capture. */
-function processRunner({ target, runId }: Task, hooks: Execution): (command: AgentCommand) => Promise<ProcessOutcome> {
+function processRunner(
+  { target, runId }: Task,
+  hooks: Execution,
+): (command: AgentCommand, onPid?: (pid: number) => void) => Promise<ProcessOutcome> {
   const deadline = performance.now() + (target.timeoutMs ?? Infinity);
   const idleTimeoutMs = target.type === "model" ? undefined : target.idleTimeoutMs;
-  return async ({ onStdout, onStderr, signal, ...command }) => {
+  return async ({ onStdout, onStderr, signal, ...command }, onPid) => {
     const outcome = await runProcess({
       cwd: target.cwd,
       ...command,
@@ -31,7 +34,10 @@ function processRunner({ target, runId }: Task, hooks: Execution): (command: Age
       timeoutMs: target.timeoutMs === null ? undefined : deadline - performance.now(),
       idleTimeoutMs,
       signal: signal ? AbortSignal.any([signal, hooks.signal]) : hooks.signal,
-      onStart: hooks.onStart,
+      onStart(process) {
+        hooks.onStart(process);
+        onPid?.(process.pid);
+      },
       onOutput(stream, bytes) {
         hooks.onOutput(stream, bytes);
         (stream === "stdout" ? onStdout : onStderr)?.(bytes);
@@ -68,7 +74,7 @@ async function runTarget(task: Task, env: Record<string, string>, hooks: Executi
     const { callModel } = await import("../models/model.bundle.ts");
     return await callModel(target, { env, signal: hooks.signal, maxTokens: cap?.tokens });
   }
-  const { executeAgent, preflightAgent } = await import("../agents/agents.bundle.ts");
+  const { executeAgent, preflightAgent, tether } = await import("../agents/agents.bundle.ts");
   if (target.preflight?.beforeRun) await preflightAgent(target, env);
   const { process, agent } = await executeAgent({
     settings: target,
@@ -78,7 +84,12 @@ async function runTarget(task: Task, env: Record<string, string>, hooks: Executi
     loopName,
     env,
     stateDir,
-    run,
+    async run(command) {
+      let release: (() => Promise<void>) | undefined;
+      const outcome = await run(command, (pid) => release = tether(pid));
+      await release?.();
+      return outcome;
+    },
     onUsage: hooks.onUsage,
   });
   return { ...process, agent };

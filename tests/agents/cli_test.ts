@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { Role } from "../server/deployment.ts";
 import { eventually } from "../support/cli.ts";
-import { Machine } from "../support/machine.ts";
+import { isAlive, Machine } from "../support/machine.ts";
 import { git, makeRepository, standIn } from "./support/job.ts";
 
 const fixture = (name: string) => fileURLToPath(new URL(`../fixtures/agents/${name}.jsonl`, import.meta.url));
@@ -104,15 +104,17 @@ Deno.test("a goal's tries and its check share one worktree", async () => {
   assert.deepEqual(edited.goal, { objective: "Try twice", check: goal[3], tokenBudget: 2000 });
 });
 
-Deno.test("an agent whose daemon is killed is charged what its stream had shown", async () => {
+Deno.test("an agent dies with its daemon, and is charged what its stream had shown", async () => {
   const events = `grep -v '"type":"result"' '${fixture("claude-tool-use")}'`;
-  await using machine = machineWith(`${events}; exec sleep 600`);
+  await using machine = machineWith(`trap '' TERM; echo $$ >> pids; ${events}; exec sleep 600`);
   await machine.text(["budget", "set", "1m-tokens/month"]);
   await machine.text(agent("a", "--at", "now"));
   const pid = await machine.startDaemon();
   await eventually("usage on the run", async () => (await machine.runs("a"))[0]?.usage);
   assert.equal((await machine.json(["budget"])).budgets[0].reserved, 1e6);
+  const [agentPid] = await machine.untilPids(1);
   Deno.kill(pid, "SIGKILL");
+  await eventually("the agent to die", () => !isAlive(agentPid));
   await eventually("a new daemon", async () => (await machine.json(["daemon", "start"])).pid !== pid);
   const { usage, usageEstimated } = await machine.untilRun("a", "abandoned");
   const { budgets: [{ spent, reserved }] } = await machine.json(["budget"]);
