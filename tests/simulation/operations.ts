@@ -72,6 +72,7 @@ export const ACTIONS = {
   echo: [2, (world: World) => anyWorker(world).repeatEarlierRequest()],
   recover: [4, (world: World, fault) => world.call("recoverLeases", {}, fault)],
   runNow: [3, runNowOnce],
+  release: [6, (world: World, fault) => world.call("releaseHolds", {}, fault)],
   pause: [2, onLoop("pauseLoop")],
   resume: [3, onLoop("resumeLoop")],
   cancelLoop: [1, onLoop("cancelRuns")],
