@@ -5,7 +5,7 @@ import type { Context } from "../ports.ts";
 import { nextVersion, put, remove } from "../records.ts";
 import { SET_ASIDE_MS } from "../work/queries_port.ts";
 import { Admission } from "./admission.ts";
-import { COUNTS_ID, openLines } from "./caps.ts";
+import { count, COUNTS_ID, openLines } from "./caps.ts";
 import { isWaiting, type WorkItem } from "./item.ts";
 import { afterRun } from "./outcome.ts";
 import { tellOf, type Turn } from "./trouble.ts";
@@ -19,6 +19,15 @@ export function isRefusal(error: unknown): error is LoopsError {
   return isLoopsError(error) && error.httpStatus < 500;
 }
 
+/** Counts the taken places afresh, since a damaged item cannot say which were its own. */
+async function recountPlaces({ store, counts }: Admission): Promise<void> {
+  counts.active = {};
+  for (const status of ["admitted", "running"] as const) {
+    const items = await store.routes.items({ status }, { limit: counts.open });
+    for (const { holds = [] } of items) count(counts, holds, 1);
+  }
+}
+
 /** Brings items into step with their runs, which gives back the places of those that are over. */
 async function followRuns(admission: Admission, loops: readonly Loop[]): Promise<void> {
   const { store, now } = admission;
@@ -26,6 +35,7 @@ async function followRuns(admission: Admission, loops: readonly Loop[]): Promise
     loop.routing && "itemId" in loop.routing ? { loop, itemId: loop.routing.itemId, status: progressOf(loop) } : []
   );
   const items = new Map((await store.get("workItems", owners.map(({ itemId }) => itemId))).map((one) => [one.id, one]));
+  if (owners.some(({ itemId, status }) => status === "over" && !items.has(itemId))) await recountPlaces(admission);
   const ended = owners.flatMap(({ loop, status }) => status === "over" && loop.latestRun?.id || []);
   const runs = new Map((await store.get("runs", ended)).map((run) => [run.loopId, run]));
   const turns: Turn[] = [];

@@ -213,6 +213,7 @@ async function drainRoute(s, first) {
 const OF_EVENT_B = `body LIKE '%"subjectRef":"b"%'`;
 const ROUTE_DAMAGE = {
   "a waiting item": ["work_items", OF_EVENT_B, ["c"]],
+  "a running item": ["work_items", "status IN ('admitted', 'running')", ["b", "c"]],
   "an event": ["invocations", OF_EVENT_B, ["c"]],
   "a template": ["templates", "true", []],
   "a route": ["routes", "true", []],
