@@ -1,3 +1,4 @@
+import { LoopsError } from "../errors.ts";
 import { compact } from "../fields.ts";
 import { newId } from "../ids.ts";
 import { LoopDraft } from "../loops/draft.ts";
@@ -63,7 +64,13 @@ export class Admission {
 
   /** Where the store has row locks, rivals wait here for their turn. */
   static async open(context: Context, store: Store, now: number): Promise<Admission> {
-    const [row] = await store.get("loops", [COUNTS_ID]);
+    const { record: row, damagedVersion } = await store.lookUp("loops", COUNTS_ID);
+    if (damagedVersion !== undefined) {
+      throw new LoopsError(
+        "STORE_UNUSABLE",
+        "Cannot tell whether a route has room: the record of its counts is damaged",
+      );
+    }
     return new Admission(
       context,
       store,

@@ -229,6 +229,18 @@ for (const [what, [table, condition, survivors]] of Object.entries(ROUTE_DAMAGE)
   });
 }
 
+test("without the routes' counts no event is admitted, and its sender hears why", async (s, damage) => {
+  const first = await fillRoute(s);
+  await damage("loops", "id = 'route-counts'");
+  assert.deepEqual(await drainRoute(s, first), []);
+  await assertQuiet(s);
+  assert.match(s.warnings.splice(0).join(), /its counts is damaged/);
+  await assert.rejects(s.app.sendEvent({ name: "ci", ...event("d") }), /its counts is damaged/);
+  await s.create();
+  await s.runAt(MINUTE);
+  s.warnings.length = 0;
+});
+
 Deno.test("a daemon goes on past damaged rows, and the commands find and clear them", async () => {
   await using machine = new Machine();
   const { id } = await machine.create("bad", "true", "--every", "200ms");
