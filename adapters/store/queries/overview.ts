@@ -48,10 +48,15 @@ export function overviewQueries(reader: Reader): OverviewQueries {
          ) bounds ON loop_id = owner AND depth = 0 AND id >= cut ORDER BY loop_id, id`,
         [JSON.stringify(loopIds), perLoop - 1, fromId],
       ),
+    // Under row security, PostgreSQL looks a subquery's result up in an index only once that is a plain column.
     lastStartedBefore: (loopIds, id) =>
       reader.select(
         "runs",
-        `WHERE id IN (SELECT (${topRuns} AND id < ?2 AND started_at IS NOT NULL ORDER BY id DESC LIMIT 1) ${ofTheLoops})`,
+        `WHERE id IN (
+           WITH found AS MATERIALIZED (
+             SELECT (${topRuns} AND id < ?2 AND started_at IS NOT NULL ORDER BY id DESC LIMIT 1) AS run_id ${ofTheLoops}
+           ) SELECT run_id FROM found
+         )`,
         [JSON.stringify(loopIds), id],
       ),
     // Only an approval runs with no worker and no parts.

@@ -78,7 +78,7 @@ function Lanes({ lanes, now, range }: { lanes: TimelineLane[]; now: number; rang
       <div class="axis" aria-hidden="true">
         {ticksIn(now - reachMs, now + reachMs, stepMs).map((tick) => (
           <span key={tick} style={{ left: percent(place(tick)) }}>
-            {Math.abs(place(tick) - 0.5) > 0.06 && place(tick) < 0.96 && (
+            {Math.abs(place(tick) - 0.5) > 0.11 && place(tick) < 0.96 && (
               <b>{(stepMs < DAY_MS ? CLOCK : WEEKDAY).format(tick)}</b>
             )}
           </span>
