@@ -41,7 +41,7 @@ async function work(options: RunnerOptions, log: Log): Promise<void> {
   const lock = runnerLocks(stateDir).acquire();
   const journal = new JobJournal(stateDir, lock.id, log.write);
   const capacity = { ...DEFAULT_CAPACITY, ...options.capacity };
-  const identity = { runnerId, hostname: Deno.hostname(), capacity, labels, claimScope };
+  const identity = { runnerId, processId: lock.id, hostname: Deno.hostname(), capacity, labels, claimScope };
   const environment = new JobEnvironment(env, { [VARIABLES.authority]: "remote" }, stateDir);
   let courier: Courier | undefined;
   // What keeps the courier from the server keeps the session from it too, which says so.

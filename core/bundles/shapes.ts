@@ -291,6 +291,7 @@ export const SHAPES: { [K in BundledKind]: () => Fields<K> } = {
     capacity: z.object({ command: count(), agent: count() }),
     lastSeenAt: instant(),
     left: z.optional(z.boolean()),
+    ...dropped("processId", "others"),
   }),
   alertSettings: () => ({
     id: z.literal("tenant"),

@@ -6,7 +6,7 @@ import { integer, iso, list, text } from "../fields.ts";
 import { LANES } from "../loops/target.ts";
 import { put } from "../records.ts";
 import { MAX_LANE_CAPACITY } from "../work/protocol.ts";
-import { isOnline, type Runner } from "./runner.ts";
+import { isOnline, type Runner, withPresence } from "./runner.ts";
 
 const capacitySchema = () => z.record(z.enum(LANES), integer(0, MAX_LANE_CAPACITY));
 
@@ -41,6 +41,8 @@ export const announceRunner = capability({
   input: () =>
     z.strictObject({
       runnerId: text(200, 1),
+      /** Tells apart the processes that share a runner's id. */
+      processId: z.optional(text(200, 1)),
       hostname: text(300, 1),
       capacity: capacitySchema(),
       labels: z.optional(list(text(64, 1), 100)),
@@ -48,7 +50,7 @@ export const announceRunner = capability({
       leaving: z.optional(z.boolean()),
     }),
   output: () => z.object({ runner: runnerSchema() }),
-  handler(context, { runnerId, hostname, capacity, leaving, ...asked }) {
+  handler(context, { runnerId, processId, hostname, capacity, leaving, ...asked }) {
     const { id, runner: grant } = context.actor;
     const refuse = (cause: string) =>
       new LoopsError("RUNNER_IDENTITY_MISMATCH", `Cannot act as runner ${quote(runnerId)}: ${cause}`);
@@ -63,7 +65,8 @@ export const announceRunner = capability({
     return decide({ ...context, requestKey: undefined }, async (store, now) => {
       const { record, damagedVersion = 0 } = await store.lookUp("runners", id);
       const version = (record?.version ?? damagedVersion) + 1;
-      const runner = { id, version, hostname, labels, claimScope, capacity, lastSeenAt: now, left: leaving };
+      const presence = { processId, hostname, labels, claimScope, capacity, lastSeenAt: now };
+      const runner = { id, version, ...withPresence(record, presence, leaving) };
       return { changes: [put("runners", runner)], answer: { runner: runnerView(runner, now) } };
     });
   },

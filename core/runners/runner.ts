@@ -8,20 +8,45 @@ import { queueOf, reaches } from "../work/queue.ts";
 /** A runner announces itself this often. */
 export const ANNOUNCE_EVERY_MS = 15_000;
 
-/** What is known of a runner from its last announcement. Its id is its key's principal. */
-export interface Runner extends Versioned {
+const MAX_PROCESSES = 20;
+
+/** What one process of a runner last announced. */
+export interface Presence {
+  processId?: string;
   hostname: string;
   labels: readonly string[];
   claimScope: "fleet" | "bound";
   capacity: Record<Lane, number>;
   lastSeenAt: number;
+}
+
+/** What is known of a runner from its last announcement. Its id is its key's principal. */
+export interface Runner extends Versioned, Presence {
   /** It said goodbye. */
   left?: boolean;
+  /** Its other processes, as during a restart, latest first. */
+  others?: Presence[];
 }
 
 /** One lost announcement does not take a runner offline. */
-export function isOnline(runner: Runner, now: number): boolean {
+export function isOnline(runner: Pick<Runner, "left" | "lastSeenAt">, now: number): boolean {
   return !runner.left && now - runner.lastSeenAt < 2.5 * ANNOUNCE_EVERY_MS;
+}
+
+function processesOf({ id: _id, version: _version, left, others = [], ...latest }: Runner): Presence[] {
+  return left ? [] : [latest, ...others];
+}
+
+/** What is known of a runner after one of its processes has spoken. It has left only once all of them have. */
+export function withPresence(
+  stored: Runner | undefined,
+  presence: Presence,
+  leaving?: boolean,
+): Omit<Runner, keyof Versioned> {
+  const rest = (stored ? processesOf(stored) : [])
+    .filter((other) => other.processId !== presence.processId && isOnline(other, presence.lastSeenAt));
+  const [latest, ...others] = (leaving ? rest : [presence, ...rest]).slice(0, MAX_PROCESSES);
+  return latest ? { ...latest, others } : { ...presence, left: true };
 }
 
 /** Whether a runner may claim from a queue. */

@@ -81,6 +81,8 @@ Deno.test("execute needs a runner online, and runners lists who is", async () =>
   await assert.rejects(tenant.app.runNow({ id: "job", mode: "execute" }), { code: "NO_RUNNER_AVAILABLE" });
   const runner = await tenant.startRunner("r");
   assert.deepEqual(await online(), [["r", true]]);
+  await cli.json(["runner", "run-once"], runner);
+  assert.deepEqual(await online(), [["r", true]], "another process of the runner has left, but not this one");
   assert.equal(await cli.text(["run-now", "job"], tenant), "hello\n");
   assert.partialDeepStrictEqual(await cli.json(["runner", "status"], runner), { runnerId: "r", unfinishedRuns: 0 });
   assert.equal(await runner.stop("SIGTERM"), 0);
