@@ -6943,6 +6943,7 @@ export interface operations {
       content: {
         "application/json": {
           runnerId: string;
+          processId?: string;
           hostname: string;
           capacity: components["schemas"]["Capacity"];
           labels?: string[];
