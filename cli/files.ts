@@ -2,13 +2,14 @@ import { invalid, messageOf, quote } from "../core/errors.ts";
 
 /** Reads a file, or stdin for `-`, as UTF-8 without its byte order mark. */
 export async function readText(path: string, maxBytes: number): Promise<string> {
-  const chunks = [];
+  const decoder = new TextDecoder("utf-8", { fatal: true });
+  let text = "";
   let bytes = 0;
   for await (const chunk of (path === "-" ? Deno.stdin : await Deno.open(path)).readable) {
     if ((bytes += chunk.length) > maxBytes) throw new Error(`it is larger than ${maxBytes} bytes`);
-    chunks.push(chunk);
+    text += decoder.decode(chunk, { stream: true });
   }
-  return new TextDecoder("utf-8", { fatal: true }).decode(await new Blob(chunks).bytes());
+  return text + decoder.decode();
 }
 
 /** Reads one JSON object from a file, or from stdin for `-`. */

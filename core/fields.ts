@@ -26,9 +26,12 @@ export const text = (maxLength: number, minLength = 0) =>
 /** An id, a name or the start of an id. */
 export const reference = () => text(1024, 1);
 
+/** Without this mark, a parse that is to stop at the first fault goes on past a value that is only out of range. */
+const stopAtFault = z.check((item) => void (item.aborted = item.issues.length > 0));
+
 /** A list with a bounded length. */
 export const list = <Item extends z.ZodMiniType>(item: Item, maxItems: number) =>
-  z.array(item).check(z.maxLength(maxItems));
+  z.array(item.check(stopAtFault)).check(z.maxLength(maxItems));
 
 /** The fields that select one page. A larger `limit` counts as the maximum. */
 export const paging = (defaultLimit: number) => ({

@@ -1,21 +1,12 @@
-/** Edits (insert, delete, replace, swap of neighbours) that turn one text into the other. */
-function distance(from: string, to: string): number {
-  let before: number[] = [];
-  let previous = Array.from({ length: to.length + 1 }, (_, index) => index);
-  for (let row = 1; row <= from.length; row++) {
-    const current = [row];
-    for (let column = 1; column <= to.length; column++) {
-      const swapped = row > 1 && from[row - 1] === to[column - 2] && from[row - 2] === to[column - 1];
-      current[column] = Math.min(
-        previous[column]! + 1,
-        current[column - 1]! + 1,
-        previous[column - 1]! + Number(from[row - 1] !== to[column - 1]),
-        swapped ? before[column - 2]! + 1 : Infinity,
-      );
-    }
-    [before, previous] = [previous, current];
-  }
-  return previous[to.length]!;
+/** Edits (insert, delete, replace, swap of neighbours) that turn one text into the other, or over `most` if more. */
+function distance(from: string, to: string, most: number): number {
+  if (from === to) return 0;
+  if (most === 0) return 1;
+  let same = 0;
+  while (from[same] === to[same]) same++;
+  const isSwap = from[same] === to[same + 1] && from[same + 1] === to[same];
+  const after = (taken: number, given: number) => distance(from.slice(same + taken), to.slice(same + given), most - 1);
+  return 1 + Math.min(after(0, 1), after(1, 0), after(1, 1), isSwap ? after(2, 2) : most);
 }
 
 /** The most edits that still count as a slip of the hand. */
@@ -27,7 +18,7 @@ export function closest(typed: string, candidates: Iterable<string>): string | u
   let bestDistance = Math.min(MAX_SLIP, Math.ceil(typed.length / 3)) + 1;
   for (const candidate of candidates) {
     if (Math.abs(candidate.length - typed.length) >= bestDistance) continue;
-    const edits = distance(typed.toLowerCase(), candidate.toLowerCase());
+    const edits = distance(typed.toLowerCase(), candidate.toLowerCase(), MAX_SLIP);
     if (edits < bestDistance) [best, bestDistance] = [candidate, edits];
   }
   return best;

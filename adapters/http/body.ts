@@ -3,6 +3,9 @@ import { invalid, LoopsError, messageOf, quote } from "../../core/errors.ts";
 /** How deep the objects and arrays of a body may lie. */
 export const MAX_NESTING = 64;
 
+/** A parsed value takes many times the memory of its text, so a large body's size alone is no bound. */
+const MAX_VALUES = 4_000_000;
+
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 
 function malformed(cause: string): LoopsError {
@@ -29,11 +32,18 @@ export async function readBytes(request: Request, maxBytes: number): Promise<Uin
 }
 
 /** Looks at the text, because parsing it first would build all that the limit is there to prevent. */
-function checkNesting(json: string): void {
+function checkExtent(json: string): void {
   let depth = 0;
+  let values = 1;
   let inString = false;
+  let isFirst = false;
   for (let at = 0; at < json.length; at++) {
-    const character = json[at];
+    const character = json[at]!;
+    if (!inString && character > " ") {
+      if (character === "," || (isFirst && character !== "}" && character !== "]")) values++;
+      if (values > MAX_VALUES) throw new Error(`it holds more than ${MAX_VALUES} values`);
+      isFirst = character === "{" || character === "[";
+    }
     if (character === '"') inString = !inString;
     else if (inString) at += character === "\\" ? 1 : 0;
     else if (character === "}" || character === "]") depth--;
@@ -54,7 +64,7 @@ export async function readBody(request: Request, maxBytes: number): Promise<Reco
   let body: unknown;
   try {
     const json = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
-    checkNesting(json);
+    checkExtent(json);
     body = JSON.parse(json);
   } catch (error) {
     // The parser quotes the text around a fault, which may be a secret.

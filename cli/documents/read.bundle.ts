@@ -2,6 +2,7 @@ import type * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
 import { invalid, type LoopsError, messageOf, quote } from "../../core/errors.ts";
 import { readText } from "../files.ts";
+import { faultSearch } from "../../core/validate.ts";
 import { parseValue, parseVerbatim } from "./parse.ts";
 import { locator, type Path } from "./position.ts";
 
@@ -58,7 +59,7 @@ export function parseDocument(name: string, text: string): Document {
     return invalid(lines.join("\n"));
   };
   const parse: Document["parse"] = (schema, part = { value }) => {
-    const parsed = schema.safeParse(part.value, { error: english().localeError, jitless: true });
+    const parsed = schema.safeParse(part.value, { ...faultSearch(part.value), error: english().localeError });
     if (parsed.success) return parsed.data;
     const issues = parsed.error.issues.map((issue) => ({ ...issue, path: [...part.at ?? [], ...issue.path] }));
     throw refusal(issues.flatMap(problemsOf));

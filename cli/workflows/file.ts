@@ -7,6 +7,8 @@ import type { Path } from "../documents/position.ts";
 import type { Document, Problem } from "../documents/read.bundle.ts";
 import { absolutePath } from "../paths.ts";
 
+let schema: ReturnType<typeof workflowDefinitionSchema> | undefined;
+
 /** Copies in each prompt file, so that the definition's hash covers it and a runner needs no copy. */
 async function inlinePrompts({ steps }: WorkflowDefinition, directory: string): Promise<Problem[]> {
   const problems: Problem[] = [];
@@ -25,7 +27,7 @@ async function inlinePrompts({ steps }: WorkflowDefinition, directory: string): 
 
 /** The workflow that stands in a document at `at`, checked in full. A refusal names the position of each fault. */
 export async function workflowIn(document: Document, value: unknown, at: Path = []): Promise<WorkflowDefinition> {
-  const definition = document.parse(workflowDefinitionSchema(), { value, at });
+  const definition = document.parse(schema ??= workflowDefinitionSchema(), { value, at });
   const problems = [
     ...await inlinePrompts(definition, absolutePath(dirname(document.name))),
     ...problemsOf(definition),

@@ -18,7 +18,6 @@ import { type Entry, lineError, parseCrontab } from "./parse.ts";
 
 /** The longest crontab, in characters. */
 export const MAX_CRONTAB_LENGTH = 2 * 1024 * 1024;
-const MAX_JOBS = 10_000;
 /** Each job gets its own copy of the variables above it. */
 const MAX_COPIED_LENGTH = 32 * 1024 * 1024;
 
@@ -94,7 +93,6 @@ export const importCrontab = capability({
   output: () => z.object({ applied: z.boolean(), jobs: z.array(jobSchema()) }),
   async handler(context, input) {
     const entries = parseCrontab(input.text);
-    if (entries.length > MAX_JOBS) throw invalid(`Cannot import ${entries.length} jobs: the limit is ${MAX_JOBS}`);
     parseZone(input.timezone);
     const candidates = await candidatesOf(entries, input, context.clock.now());
     return decide(input.apply ? context : { ...context, requestKey: undefined }, async (store, now) => {

@@ -17,7 +17,7 @@ const FLAGS = /^(?:-[nqs]+[ \t]+)*/;
 /** Cron takes a step longer than its field, such as 90 minutes, and fires at the field's start alone. */
 function expressionOf(times: string): string {
   const shorten = (field: string, index: number) =>
-    field.replace(/(\*|\w+)(-\w+)?\/(\d+)/g, (item, first, _last, step) => {
+    field.replace(/(\*|\b\w+)(-\w+)?\/(\d+)/g, (item, first, _last, step) => {
       if (Number(step) <= CYCLES[index]!) return item;
       return first === "*" ? `*/${CYCLES[index]}` : first;
     });

@@ -20,6 +20,7 @@ const JOB = /^-?(@\S+|[\d*]\S*(?:[ \t]+\S+){4})[ \t]+(\S.*)$/s;
 /** A job or variable that was commented out, a column heading, or a rule of dashes. */
 const NOT_PROSE = /^(?:@[a-z]+\s|(?:[\d*][\d*,/-]*\s+){3}|[A-Z_]+=|m(?:in)?\s+h(?:our)?\s+dom\b|[^\p{L}\p{N}]*$)/u;
 const MAX_VARIABLES = 1000;
+const MAX_JOBS = 10_000;
 
 /** The error for a line that cron would refuse too. */
 export function lineError(line: number, cause: string): Error {
@@ -42,7 +43,8 @@ function variableOf(match: RegExpExecArray, line: number): [string, string] {
 /** Reads a crontab into its jobs. Nothing is expanded, and a `#` starts a comment only at the start of a line. */
 export function parseCrontab(text: string): Entry[] {
   const entries: Entry[] = [];
-  let variables: Entry["variables"] = {};
+  const current = new Map<string, string>();
+  let variables: Entry["variables"] | undefined;
   let comments: string[] = [];
   text.split(/\r\n?|\n/).forEach((raw, index) => {
     const [line, content] = [index + 1, raw.trim()];
@@ -55,8 +57,10 @@ export function parseCrontab(text: string): Entry[] {
     }
     const variable = VARIABLE.exec(content);
     if (variable) {
-      variables = { ...variables, ...Object.fromEntries([variableOf(variable, line)]) };
-      if (Object.keys(variables).length > MAX_VARIABLES) throw lineError(line, `More than ${MAX_VARIABLES} variables`);
+      variables = undefined;
+      if (current.set(...variableOf(variable, line)).size > MAX_VARIABLES) {
+        throw lineError(line, `More than ${MAX_VARIABLES} variables`);
+      }
       return;
     }
     if (content !== "") {
@@ -65,11 +69,12 @@ export function parseCrontab(text: string): Entry[] {
         const hint = /^export\s/.test(content) ? '; cron knows no "export"' : "";
         throw lineError(line, `Expected NAME=value, or five time fields and a command${hint}`);
       }
+      if (entries.length === MAX_JOBS) throw lineError(line, `More than ${MAX_JOBS} jobs`);
       entries.push({
         line,
         times: times.split(/[ \t]+/).join(" "),
         rest,
-        variables,
+        variables: variables ??= Object.fromEntries(current),
         comment: comments.join(" ") || undefined,
       });
     }

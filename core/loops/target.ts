@@ -29,7 +29,7 @@ export const variables = <Value extends z.ZodMiniType>(value: Value) =>
     z.refine((env) => Object.keys(env).length <= MAX_VARIABLES, `must hold at most ${MAX_VARIABLES} variables`),
     z.refine(
       (env) => Object.keys(env).every((name) => /^[A-Za-z_][A-Za-z0-9_]{0,255}$/.test(name)),
-      "a variable's name must be letters, digits and underscores, and not start with a digit",
+      "a variable's name must be at most 256 letters, digits and underscores, and not start with a digit",
     ),
   );
 

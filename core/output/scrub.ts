@@ -24,12 +24,14 @@ let shapes: Rule[] | undefined;
 /** Most jobs have the same secrets as the one before. */
 let latest: { key: string; index: RuleIndex } | undefined;
 
+const inJson = (value: string): string => JSON.stringify(value).slice(1, -1);
+
 /** A scrubber that puts `[SCRUBBED]` for known token shapes and for the given values, and changes no other byte. */
 export function createScrubber(secrets: readonly string[]): Scrubber {
   const key = JSON.stringify(secrets);
   if (latest?.key !== key) {
     // Agents print JSON, where a value with a quote or a line break is spelt differently.
-    const values = new Set(secrets.filter(Boolean).flatMap((value) => [value, JSON.stringify(value).slice(1, -1)]));
+    const values = new Set(secrets.filter(Boolean).flatMap((value) => [value, inJson(value)]));
     latest = { key, index: new RuleIndex([...shapes ??= knownShapes(), ...[...values].map(exactValue)]) };
   }
   return new StreamScrubber(latest.index);
@@ -48,8 +50,14 @@ export function secretValues(env: Readonly<Record<string, string | undefined>>):
 
 /** Scrubs a whole text, such as an error message. */
 export function scrubText(text: string, secrets: readonly string[] = []): string {
-  if (secrets.length === 0 && !SHAPE_START.test(text)) return text.toWellFormed();
-  const scrubber = createScrubber(secrets);
+  text = text.toWellFormed();
+  // A view asks this of each of its texts, and few hold a secret. A backslash may begin one as JSON spells it.
+  const isEscaped = text.includes("\\");
+  const present = secrets.filter((value) =>
+    value.length <= text.length && (text.includes(value) || isEscaped && text.includes(inJson(value)))
+  );
+  if (present.length === 0 && !SHAPE_START.test(text)) return text;
+  const scrubber = createScrubber(present);
   const bytes = concat([scrubber.push(new TextEncoder().encode(text)), scrubber.end()]);
   return new TextDecoder("utf-8", { ignoreBOM: true }).decode(bytes);
 }

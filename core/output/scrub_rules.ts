@@ -8,6 +8,7 @@ import {
   NO_MATCH,
   type Rule,
   run,
+  type Scan,
   type Step,
   UNDECIDED,
 } from "./scrub_pattern.ts";
@@ -15,6 +16,9 @@ import {
 const DASH = 0x2d, COLON = 0x3a, AT = 0x40;
 /** Room for a 16,384-bit RSA key. It is also the most that a header without a key can hold back. */
 const MAX_PEM_BYTES = 16 * 1024;
+
+/** Comparing a longer value afresh at each place would be quadratic where the text nearly holds it. */
+const LONG_VALUE_LENGTH = 128;
 
 /** Every known shape starts with one of these, so a text without any needs no scan. */
 export const SHAPE_START = /sk-|gh._|github_pat_|glpat-|xox|AKIA|AIza|hasna_loops_|eyJ|authorization|:\/\/|-----BEGIN/i;
@@ -44,7 +48,35 @@ export function knownShapes(): Rule[] {
 
 /** A rule for exactly this text. */
 export function exactValue(value: string): Rule {
-  return token(literal(value));
+  if (value.length <= LONG_VALUE_LENGTH) return token(literal(value));
+  const bytes = new TextEncoder().encode(value);
+  const overlaps = new Int32Array(bytes.length);
+  const inItself = prefixMatcher(bytes, overlaps, bytes);
+  for (let at = 1; at < bytes.length; at++) overlaps[at] = inItself(at);
+  const matchers = new WeakMap<Scan, (start: number) => number>();
+  return {
+    steps: literal(value.slice(0, 4)).slice(0, 3),
+    resolve(scan, from): Match | Miss {
+      if (!matchers.has(scan)) matchers.set(scan, prefixMatcher(bytes, overlaps, scan.bytes));
+      const to = from + matchers.get(scan)!(from);
+      if (to - from === bytes.length) return { from, to };
+      return to === scan.bytes.length && !scan.isFinal ? UNDECIDED : NO_MATCH;
+    },
+  };
+}
+
+/**
+ * Says how much of `value` stands at each of a rising series of places in `text`, in linear time overall (the Z
+ * algorithm). `overlaps` holds the same for the places in `value` itself.
+ */
+function prefixMatcher(value: Uint8Array, overlaps: Int32Array, text: Uint8Array): (start: number) => number {
+  let from = 0, to = 0;
+  return (start) => {
+    let length = start > from && start < to ? Math.min(overlaps[start - from]!, to - start) : 0;
+    while (length < value.length && text[start + length] === value[length]) length++;
+    if (start + length > to) [from, to] = [start, start + length];
+    return length;
+  };
 }
 
 function token(steps: Step[], tail?: ByteSet, notAfter?: ByteSet): Rule {

@@ -66,11 +66,14 @@ function stableHash(text: string): number {
   return hash >>> 0;
 }
 
+/** Looking behind keeps a long run of slashes from being tried at each of them. */
+const TRAILING_SLASHES = /(?<!\/)\/+$/;
+
 const slug = (text: string): string => text.slice(0, 48).toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "run";
 
 /** How the path and the branch of a subject's worktree end. */
 export function worktreeName(projectPath: string, subject: string): string {
-  const hash = stableHash(`${projectPath.replace(/\/+$/, "")}:${subject}`);
+  const hash = stableHash(`${projectPath.replace(TRAILING_SLASHES, "")}:${subject}`);
   return `${slug(subject)}-${hash.toString(16).padStart(8, "0")}`;
 }
 
@@ -78,7 +81,7 @@ export function worktreeName(projectPath: string, subject: string): string {
 function worktreeOf(values: Values, subject: string): Fields {
   const mode = values.get("worktreeMode");
   if (mode === "off" || mode === "main") return { mode };
-  const project = String(values.get("projectPath")).replace(/\/+$/, "");
+  const project = String(values.get("projectPath")).replace(TRAILING_SLASHES, "");
   const repository = slug(project.split("/").at(-1)!);
   const name = worktreeName(project, subject);
   const root = values.get("worktreeRoot");

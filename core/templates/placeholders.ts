@@ -26,7 +26,7 @@ export function standsAlone(text: string): boolean {
 export function mapStrings(value: unknown, change: (text: string, path: Path) => unknown, path: Path = []): unknown {
   if (typeof value === "string") return change(value, path);
   if (value === null || typeof value !== "object") return value;
-  if (path.length > MAX_DEPTH) throw invalid(`Invalid template: it is nested more than ${MAX_DEPTH} deep`);
+  if (path.length >= MAX_DEPTH) throw invalid(`Invalid template: it is nested more than ${MAX_DEPTH} deep`);
   if (Array.isArray(value)) {
     return value.map((item, at) => mapStrings(item, change, [...path, at])).filter((item) => item !== undefined);
   }

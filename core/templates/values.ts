@@ -6,7 +6,7 @@ import { MAX_VALUE_LENGTH, type Variable } from "./template.ts";
 /** The typed value of each variable that has one. */
 export type Values = ReadonlyMap<string, unknown>;
 
-const DECIMAL = /^[+-]?(?:\d+\.?\d*|\.\d+)(?:e[+-]?\d+)?$/i;
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 function refuse(rule: string): never {
   throw new Error(rule);

@@ -9,6 +9,9 @@ import { stepKey } from "../workflows/workflow.ts";
 import { type Job, jobOf, outputsOf } from "./job.ts";
 import type { Task } from "./protocol.ts";
 
+/** Bounds what a small workflow can make of a large value that it repeats. */
+const MAX_SUBSTITUTED_LENGTH = 4_000_000;
+
 async function resolved(store: Store, target: Task["target"], { lineage, input }: NonNullable<Job["scope"]>) {
   const values = new Map<string | undefined, Record<string, string>>([[undefined, input ?? {}]]);
   for (const { stepId } of referencesOf(target)) {
@@ -17,8 +20,14 @@ async function resolved(store: Store, target: Task["target"], { lineage, input }
     }
   }
   let fault: string | undefined;
+  let length = 0;
+  const counted = (value: string): string => {
+    if ((length += value.length) <= MAX_SUBSTITUTED_LENGTH) return value;
+    fault ??= `Its references stand for more than ${MAX_SUBSTITUTED_LENGTH} characters`;
+    return "";
+  };
   const valueOf = ({ stepId, key }: Reference): string => {
-    if (Object.hasOwn(values.get(stepId)!, key)) return values.get(stepId)![key]!;
+    if (Object.hasOwn(values.get(stepId)!, key)) return counted(values.get(stepId)![key]!);
     fault ??= stepId === undefined
       ? `The run has no input ${quote(key)}`
       : `Step ${quote(stepId)} has no output ${quote(key)}`;

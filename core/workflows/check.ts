@@ -12,6 +12,7 @@ const MAX_DEPENDENCIES = 100_000;
 const PROBLEMS_SHOWN = 5;
 /** Anything else between such braces may be meant for another tool. */
 const MEANT_AS_REFERENCE = /^\s*(inputs?|steps?)\b/;
+const SHELL = /(^|[\s/])(ba|da|z|k|fi)?sh$/;
 
 /** A fault in a definition, and the keys that lead to it, which a reader of the file turns into a position. */
 export interface Problem {
@@ -29,11 +30,17 @@ function attempt(report: Report, path: Problem["path"], check: () => unknown): v
   }
 }
 
-/** Whether an argument is the script of a shell, as in `sh -c ARG`. */
-function isScript({ target }: Step, index: number): boolean {
-  if (target.type !== "command") return false;
-  const before = [target.command, ...target.args!.slice(Math.max(0, index - 20), index)].join(" ");
-  return /(^|[\s/])(ba|da|z|k|fi)?sh( -\S+| pipefail)* -[a-z]*c[a-z]*( -\S+| pipefail)*$/.test(before);
+/** For each argument, whether it is the script of a shell, as in `sh -c ARG`. */
+function scriptsAmong({ target }: Step): boolean[] {
+  if (target.type !== "command") return [];
+  let next: "other" | "option" | "script" = "other";
+  return [target.command, ...target.args ?? []].map((before) => {
+    for (const word of before.split(" ")) {
+      if (next === "other" || !/^(-\S+|pipefail)$/.test(word)) next = SHELL.test(word) ? "option" : "other";
+      else if (/^-[a-z]+$/.test(word) && word.includes("c")) next = "script";
+    }
+    return next === "script";
+  });
 }
 
 function holdsReference(value: unknown): boolean {
@@ -50,6 +57,7 @@ function checkReferences(step: Step, isEarlier: (id: string) => boolean | undefi
   for (const [key, value] of Object.entries(target)) {
     if (!["command", "prompt"].includes(key) && holdsReference(value)) report(["target", key], misplaced);
   }
+  const scripts = scriptsAmong(step);
   mapTexts(step.target, (text, path) => {
     for (const expression of placeholdersIn(text)) {
       const { stepId, key } = parseReference(expression) ?? {};
@@ -61,7 +69,7 @@ function checkReferences(step: Step, isEarlier: (id: string) => boolean | undefi
             `Cannot read the reference ${quote(expression.trim())}: expected input.KEY or steps.ID.outputs.KEY`,
           );
         }
-      } else if (path[0] === "args" && isScript(step, path[1] as number)) report(at, asShellText);
+      } else if (path[0] === "args" && scripts[path[1] as number]) report(at, asShellText);
       else if (stepId !== undefined && !isEarlier(stepId)) {
         const cause = isEarlier(stepId) === undefined ? "there is no such step" : "this step does not depend on it";
         report(at, `Cannot use the outputs of step ${quote(stepId)}: ${cause}`);

@@ -31,6 +31,8 @@ const KINDS = {
   workflowId: ["workflow"],
   routeName: ["route"],
   template: ["template"],
+  importId: ["answer"],
+  "/v1/imports": ["answer"],
   "/v1/goals": ["goal"],
   "/v1/health": ["loop"],
   "/v1/loops": ["loop"],
@@ -51,9 +53,9 @@ export class Inputs {
   constructor(readonly random: Random) {}
 
   /** Notes the records in an answer, each under the key that holds it. */
-  learn(answer, kind = ""): void {
+  learn(answer, kind = "answer"): void {
     if (typeof answer !== "object" || answer === null) return;
-    const id = answer.id ?? answer.goalId ?? answer.run_id;
+    const id = answer.id ?? answer.goalId ?? answer.run_id ?? answer.importId;
     if (typeof id === "string") this.#records.set(kind, (this.#records.get(kind) ?? new Set()).add(id));
     for (const [key, value] of Object.entries(answer)) {
       this.learn(value, Array.isArray(answer) ? kind.replace(/s$/, "") : key);

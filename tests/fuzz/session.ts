@@ -49,6 +49,7 @@ const OPENING = [
   ["relayWebhook", signed(JSON.stringify(task("c")))],
   ["writeReceipt", { run_id: "a", loop_id: "a", machine: "a", repo: "a", status: "succeeded", summary: "a" }],
   ["applyDefinitions", { source: "a", loops: [{ name: "applied", schedule: MINUTELY, target: COMMAND }] }],
+  ["stageImport", { page: 0, data: {} }],
   ["pauseLoop", { id: "applied" }],
   ["testAlerts", { target: "https://alerts.invalid/hook" }],
 ];
