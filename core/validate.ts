@@ -4,20 +4,21 @@ import { invalid } from "./errors.ts";
 const ISSUES_SHOWN = 5;
 const MAX_VALUES_SEARCHED = 100_000;
 
-function isLarge(input: unknown): boolean {
+/** Whether a JSON value is made of more than `most` values. It looks at no more than those. */
+export function hasMoreValues(input: unknown, most: number): boolean {
   const values = [input];
   for (const value of values) {
     if (typeof value !== "object" || value === null) continue;
     const inner = Array.isArray(value) ? value : Object.values(value);
-    if (values.length + inner.length > MAX_VALUES_SEARCHED) return true;
+    if (values.length + inner.length > most) return true;
     for (const item of inner) values.push(item);
   }
   return false;
 }
 
 /** How to parse `input` for its faults. Each costs far more than its text, so large input gives only the first. */
-export function faultSearch(input: unknown): z.core.ParseContext<z.core.$ZodIssue> {
-  return { jitless: true, abortEarly: isLarge(input) } as z.core.ParseContextInternal;
+export function faultSearch(input: unknown): typeof TO_FIRST_FAULT {
+  return { jitless: true, abortEarly: hasMoreValues(input, MAX_VALUES_SEARCHED) };
 }
 
 /** Compiling a parser costs more than the one parse that a command makes. */

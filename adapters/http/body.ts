@@ -5,6 +5,7 @@ export const MAX_NESTING = 64;
 
 /** A parsed value takes many times the memory of its text, so a large body's size alone is no bound. */
 const MAX_VALUES = 4_000_000;
+const MAX_KEYS = 100_000;
 
 const JSON_TYPE = /^application\/([\w.-]+\+)?json\s*(;|$)/i;
 
@@ -33,22 +34,29 @@ export async function readBytes(request: Request, maxBytes: number): Promise<Uin
 
 /** Looks at the text, because parsing it first would build all that the limit is there to prevent. */
 function checkExtent(json: string): void {
-  let depth = 0;
+  /** For each open object or array, its keys so far. */
+  const keys: number[] = [];
   let values = 1;
   let inString = false;
   let isFirst = false;
   for (let at = 0; at < json.length; at++) {
     const character = json[at]!;
-    if (!inString && character > " ") {
-      if (character === "," || (isFirst && character !== "}" && character !== "]")) values++;
-      if (values > MAX_VALUES) throw new Error(`it holds more than ${MAX_VALUES} values`);
+    if (inString) {
+      if (character === "\\") at++;
+      else inString = character !== '"';
+    } else if (character > " ") {
+      const closes = character === "}" || character === "]";
+      if ((character === "," || (isFirst && !closes)) && ++values > MAX_VALUES) {
+        throw new Error(`it holds more than ${MAX_VALUES} values`);
+      }
+      inString = character === '"';
       isFirst = character === "{" || character === "[";
-    }
-    if (character === '"') inString = !inString;
-    else if (inString) at += character === "\\" ? 1 : 0;
-    else if (character === "}" || character === "]") depth--;
-    else if ((character === "{" || character === "[") && ++depth > MAX_NESTING) {
-      throw new Error(`it is nested more than ${MAX_NESTING} levels deep`);
+      if (closes) keys.pop();
+      else if (isFirst && keys.push(0) > MAX_NESTING) {
+        throw new Error(`it is nested more than ${MAX_NESTING} levels deep`);
+      } else if (character === ":" && ++keys[keys.length - 1]! > MAX_KEYS) {
+        throw new Error(`one of its objects has more than ${MAX_KEYS} keys`);
+      }
     }
   }
 }

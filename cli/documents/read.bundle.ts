@@ -2,12 +2,14 @@ import type * as z from "zod/mini";
 import english from "zod/v4/locales/en.js";
 import { invalid, type LoopsError, messageOf, quote } from "../../core/errors.ts";
 import { readText } from "../files.ts";
-import { faultSearch } from "../../core/validate.ts";
+import { faultSearch, hasMoreValues } from "../../core/validate.ts";
 import { parseValue, parseVerbatim } from "./parse.ts";
 import { locator, type Path } from "./position.ts";
 
 const MAX_BYTES = 32 * 1024 * 1024;
 const PROBLEMS_SHOWN = 5;
+/** Finding a place takes some hundred bytes for each value in the file. */
+const MAX_VALUES_LOCATED = 1_000_000;
 
 /** A fault in a document, and the keys that lead to it. */
 export interface Problem {
@@ -45,7 +47,9 @@ function problemsOf(issue: z.core.$ZodIssue): Problem[] {
 export function parseDocument(name: string, text: string): Document {
   const value = parseValue(name, text);
   const locate = locator(text);
+  let isHuge: boolean | undefined;
   const positionOf = (path: Path) => {
+    if (isHuge ??= hasMoreValues(value, MAX_VALUES_LOCATED)) return name;
     try {
       return `${name}:${locate(path)}`;
     } catch {

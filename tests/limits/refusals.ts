@@ -63,12 +63,14 @@ const REQUESTS: Record<string, Attempt> = {
   "Levels of nesting in a body": (c, n) => previewEvent(c, { data: { a: nested(n - 3) } }),
   "Values in a body": (c, n) =>
     c.http("POST /v1/definitions/apply", `{"loops":[${"{},".repeat(n - 3)}{}]}`).then(getsAsFarAs(/^Invalid loops/)),
+  "Keys of one object in a body": (c, n) =>
+    c.http("POST /v1/definitions/apply", named(n, () => 0)).then(getsAsFarAs(/^Invalid/)),
   "Characters in an `Idempotency-Key`": (c, n) => c.http("POST /v1/alerts/retry", {}, { "idempotency-key": x(n) }),
   async "Characters in an API key"(_, n) {
     const claims = btoa(JSON.stringify({ v: 1, kid: "a", app: "loops", scopes: [], iat: 1, exp: null }));
     const token = `hasna_loops_${claims.replaceAll("=", "")}.`.padEnd(n, "x");
     const service = { keys: { record() {} }, signingKey: x(16), now: 0 };
-    await using api = await openApi({ authenticate: (call) => authorize(service, { ...call, token }) });
+    await using api = await openApi({ authenticate: (call) => authorize(service, { ...call, operation: call.name, token }) });
     return getsAsFarAs(/not signed/)((await api.send("GET /v1/status")).body);
   },
   "Milliseconds in `waitMs`": (c, n) => c.http(`GET /v1/runs/none?waitMs=${n}`).then(getsAsFarAs(/not found/)),
