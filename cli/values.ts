@@ -33,11 +33,13 @@ export function atMostOne<K extends string>(options: { [Key in NoInfer<K>]?: unk
   return given[0];
 }
 
-/** Reads a whole number from `min` up. */
-export function wholeNumber(min: number): Reader<number> {
+/** Reads a whole number from `min` up to `max`. */
+export function wholeNumber(min: number, max = Infinity): Reader<number> {
   return (text) => {
-    if (/^\d{1,15}$/.test(text.trim()) && Number(text) >= min) return Number(text);
-    throw invalid(`Cannot use ${quote(text)}: expected a whole number from ${min}`);
+    if (/^\d{1,15}$/.test(text.trim()) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw invalid(
+      `Cannot use ${quote(text)}: expected a whole number from ${min}${max < Infinity ? ` to ${max}` : ""}`,
+    );
   };
 }
 

@@ -1,6 +1,7 @@
 import { compact } from "../../core/fields.ts";
 import { normalizeLabels } from "../../core/loops/labels.ts";
 import { parseDuration } from "../../core/schedules/duration.ts";
+import { MAX_LANE_CAPACITY } from "../../core/work/protocol.ts";
 import { type Call, flagName, type Flags, type FlagValues } from "../command.ts";
 import { commaList, option, wholeNumber } from "../values.ts";
 import type { DAEMON_FLAGS } from "./commands.ts";
@@ -19,8 +20,8 @@ export function daemonSettings({ input, env }: Pick<DaemonCall, "input" | "env">
   return compact({
     drainMs: option(options, "drain", parseDuration),
     capacity: compact({
-      command: option(options, "commandConcurrency", wholeNumber(1)),
-      agent: option(options, "agentConcurrency", wholeNumber(1)),
+      command: option(options, "commandConcurrency", wholeNumber(1, MAX_LANE_CAPACITY)),
+      agent: option(options, "agentConcurrency", wholeNumber(1, MAX_LANE_CAPACITY)),
     }),
     labels: labels && normalizeLabels(labels),
     machineId: options.machineId,

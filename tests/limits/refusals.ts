@@ -70,7 +70,9 @@ const REQUESTS: Record<string, Attempt> = {
     const claims = btoa(JSON.stringify({ v: 1, kid: "a", app: "loops", scopes: [], iat: 1, exp: null }));
     const token = `hasna_loops_${claims.replaceAll("=", "")}.`.padEnd(n, "x");
     const service = { keys: { record() {} }, signingKey: x(16), now: 0 };
-    await using api = await openApi({ authenticate: (call) => authorize(service, { ...call, operation: call.name, token }) });
+    await using api = await openApi({
+      authenticate: (call) => authorize(service, { ...call, operation: call.name, token }),
+    });
     return getsAsFarAs(/not signed/)((await api.send("GET /v1/status")).body);
   },
   "Milliseconds in `waitMs`": (c, n) => c.http(`GET /v1/runs/none?waitMs=${n}`).then(getsAsFarAs(/not found/)),
