@@ -91,7 +91,9 @@ export async function runInWorktree(
 
 async function worktreeFor(job: WorktreeRequest, warnings: string[]): Promise<Worktree | undefined> {
   try {
-    return usesWorktree(job.settings) ? await openWorktree(job) : undefined;
+    const worktree = usesWorktree(job.settings) ? await openWorktree(job) : undefined;
+    if (worktree?.warning) warnings.push(worktree.warning);
+    return worktree;
   } catch (error) {
     if (job.settings.worktree?.mode === "required") throw error;
     warnings.push(`Ran without a worktree. ${messageOf(error)}`);

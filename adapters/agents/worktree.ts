@@ -29,6 +29,8 @@ export interface Worktree {
   branch: string;
   /** The working directory's counterpart in the worktree. */
   cwd: string;
+  /** Why it could not be brought up to date. */
+  warning?: string;
   /** Removes the worktree and its branch unless they hold work. Says whether they are gone. */
   removeIfUnused(): Promise<boolean>;
 }
@@ -84,12 +86,35 @@ async function exclusively<T>(stateDir: string, change: () => Promise<T>): Promi
 async function attach(git: Git, path: string, branch: string, base: string): Promise<boolean> {
   const real = await Deno.realPath(path).catch(() => undefined);
   const entries = (await git("worktree", "list", "--porcelain")).split("\n\n").map((entry) => entry.split("\n"));
-  if (entries.some((lines) => lines[0] === `worktree ${real}` && lines.includes(`branch refs/heads/${branch}`))) {
-    return false;
+  if (entries.slice(1).some(([first]) => first === `worktree ${real}`)) return false;
+  const holder = entries.find((lines) => lines.includes(`branch refs/heads/${branch}`));
+  // Git keeps the branch for a worktree whose directory someone has deleted.
+  if (holder?.some((line) => line.startsWith("prunable"))) {
+    await git("worktree", "remove", "--", holder[0]!.slice("worktree ".length));
   }
   const isNew = await git("branch", "--list", "--", branch) === "";
   await git("worktree", "add", "--quiet", ...isNew ? ["-b", branch, "--", path, base] : ["--", path, branch]);
   return isNew;
+}
+
+/** An agent may have left the worktree on another branch. */
+async function returnTo(inside: Git, branch: string): Promise<void> {
+  if (await inside("branch", "--show-current") === branch) return;
+  if (await inside("status", "--porcelain", "--ignore-submodules") !== "") {
+    throw new Error(`it has changes, and is not on its branch ${quote(branch)}`);
+  }
+  await inside("switch", "--quiet", "--no-recurse-submodules", "--", branch);
+}
+
+/** Moves a shared worktree on to `base`, once for each run, so that the steps of one run see the same commit. */
+async function refresh(inside: Git, gitDir: string, base: string, runId: string): Promise<string | undefined> {
+  const note = `${gitDir}/loops-run`;
+  if (await Deno.readTextFile(note).catch(() => "") === runId) return undefined;
+  await Deno.writeTextFile(note, runId);
+  return await inside("merge", "--quiet", "--ff-only", "--no-autostash", "--no-overwrite-ignore", base).then(
+    () => undefined,
+    () => `The worktree lacks commit ${base.slice(0, 12)}, as it holds earlier work that an update could harm`,
+  );
 }
 
 /** Makes a run's worktree and branch. A later process of the same run finds those that were kept. */
@@ -102,21 +127,30 @@ export async function openWorktree({ settings, runId, loopName, env, stateDir }:
   const path = place.startsWith("/") ? place : `${stateDir}/worktrees/${place}`;
   try {
     const prefix = await git("rev-parse", "--show-prefix");
-    const isOwn = await exclusively(stateDir, () => attach(git, path, branch, base)) && !settings.worktree?.path;
-    const cwd = `${path}/${prefix}`.replace(/\/$/, "");
-    await Deno.mkdir(cwd, { recursive: true });
+    const isNew = await exclusively(stateDir, () => attach(git, path, branch, base));
+    const isShared = settings.worktree?.path !== undefined;
     // Noted now, because the agent can rewrite the file that points to it.
     const gitDir = await gitIn(path, env)("rev-parse", "--absolute-git-dir");
     const inside: Git = (...args) => gitIn(path, env)(`--git-dir=${gitDir}`, `--work-tree=${path}`, ...args);
+    if (!isNew) {
+      // In a repository of an earlier agent's making, git would run that agent's filters outside its sandbox.
+      const commonDir = await Deno.realPath(await git("rev-parse", "--path-format=absolute", "--git-common-dir"));
+      if (!gitDir.startsWith(`${commonDir}/worktrees/`)) throw new Error("it points to another repository");
+      await returnTo(inside, branch);
+    }
+    const sharer = env.LOOPS_WORKFLOW_RUN_ID ?? runId;
+    const warning = isShared ? await exclusively(stateDir, () => refresh(inside, gitDir, base, sharer)) : undefined;
+    const cwd = `${path}/${prefix}`.replace(/\/$/, "");
+    await Deno.mkdir(cwd, { recursive: true });
     const removeIfUnused = async (): Promise<boolean> => {
-      if (!isOwn || await holdsWork(inside, branch, [base, await git("rev-parse", "HEAD")])) return false;
+      if (!isNew || isShared || await holdsWork(inside, branch, [base, await git("rev-parse", "HEAD")])) return false;
       await exclusively(stateDir, async () => {
         await git("worktree", "remove", "--", path);
         await git("update-ref", "-d", `refs/heads/${branch}`);
       });
       return true;
     };
-    return { path, branch, cwd, removeIfUnused };
+    return { path, branch, cwd, warning, removeIfUnused };
   } catch (error) {
     throw refusal(settings, error);
   }
