@@ -10,6 +10,7 @@ import { type Counts, COUNTS_ID, noCounts } from "../routes/caps.ts";
 import type { WorkItem } from "../routes/item.ts";
 import { routingLoop } from "../routes/wake.ts";
 import type { Run } from "../runs/run.ts";
+import { slotAfter } from "../schedules/slots.ts";
 import { queueOf } from "../work/queue.ts";
 import { anchorOf } from "../workflows/create.ts";
 import { ARRIVAL_LINE } from "./history.ts";
@@ -74,8 +75,8 @@ function learnHistory(draft: LoopDraft, { run, lastSlotAt }: { run: Run; lastSlo
   if (lastSlotAt === undefined) return;
   loop.lastSlotAt = Math.max(lastSlotAt, loop.lastSlotAt ?? -Infinity);
   if ((loop.nextRunAt ?? Infinity) > loop.lastSlotAt) return;
-  if (loop.schedule.type === "once") loop.nextRunAt = undefined;
-  else restartSchedule(draft);
+  loop.nextRunAt = slotAfter(loop.schedule, loop.lastSlotAt);
+  if (loop.nextRunAt === undefined && loop.schedule.type !== "once") restartSchedule(draft);
 }
 
 /** The tenant's counting row, with the waiting items in it. */

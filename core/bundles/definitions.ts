@@ -2,7 +2,7 @@
 import { checkDestinations } from "../alerts/destinations.ts";
 import { checkDefaultTargets } from "../alerts/settings.ts";
 import { limitsMoney } from "../budgets/admit.ts";
-import { readLedger } from "../budgets/ledger.ts";
+import { LEDGER_ID } from "../budgets/ledger.ts";
 import { isSame } from "../canonical.ts";
 import { invalid, quote } from "../errors.ts";
 import { compact } from "../fields.ts";
@@ -39,7 +39,7 @@ async function vetContents({ future, redacted }: Intake, loop: Loop): Promise<bo
   const contents = await paidContents(future, loop);
   loop.paid = (!loop.internal && contents.agents.length + contents.models.length > 0) || undefined;
   const mayRun = loop.paid && takesName(loop) && (loop.status === "active" || loop.status === "paused");
-  const cause = mayRun && [loop, await readLedger(future)].some(limitsMoney) && unpriced(contents);
+  const cause = mayRun && [loop, ...await future.get("ledgers", [LEDGER_ID])].some(limitsMoney) && unpriced(contents);
   if (cause) throw invalid(`Cannot hold ${quote(loop.name)} to a money budget: ${cause}`);
   return redacted && takesName(loop) &&
     lacksSecrets({ target, when, check: goal?.check, of: workflow?.definition.steps });
