@@ -132,6 +132,10 @@ export function isLoopsError(error: unknown, code?: ErrorCode): error is LoopsEr
 
 /** The message of anything that was thrown. */
 export function messageOf(error: unknown): string {
+  // The JSON parser quotes the text around a fault, which may be a secret.
+  if (error instanceof SyntaxError) {
+    return error.message.replace(/(\.\.\.)?".*"(\.\.\.)? (?=is not valid JSON$)/s, "it ");
+  }
   return error instanceof Error ? error.message : String(error);
 }
 

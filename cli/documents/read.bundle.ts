@@ -49,7 +49,8 @@ export function parseDocument(name: string, text: string): Document {
   const locate = locator(text);
   let isHuge: boolean | undefined;
   const positionOf = (path: Path) => {
-    if (isHuge ??= hasMoreValues(value, MAX_VALUES_LOCATED)) return name;
+    isHuge ??= hasMoreValues(value, MAX_VALUES_LOCATED);
+    if (isHuge) return name;
     try {
       return `${name}:${locate(path)}`;
     } catch {
