@@ -5,7 +5,7 @@
 
 const at = (file: string) => `${import.meta.dirname}/browser/${file}`;
 const read = (file: string) => Deno.readTextFile(at(file));
-const STYLES = ["base", "parts", "pages"];
+const STYLES = ["base", "parts", "notices", "figures", "pages"];
 
 async function bundleScript(): Promise<string> {
   const { success, stdout } = await new Deno.Command(Deno.execPath(), {

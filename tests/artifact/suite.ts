@@ -117,6 +117,14 @@ Deno.test("its templates are inside it", async () => {
   assert.ok((await cli.json(["templates", "list"], { env: freshStore() })).length > 0);
 });
 
+Deno.test("its dashboard is inside it", async () => {
+  const ui = new Role(cli.spawn(["ui", "--port", "0"], { env: freshStore() }));
+  for (const origin of [(await ui.logged(/Open (\S+)\/#/))[1], deployment.server.url]) {
+    assert.match(await (await fetch(`${origin}/ui/app.js`)).text(), /Sign in to Loops/);
+  }
+  assert.equal(await ui.stop("SIGTERM"), 0);
+});
+
 Deno.test("a service starts the installed executable, never a cache", async () => {
   const env = { ...freshStore(), PATH: `${dirname(LOOPS_BIN)}:${cli.env.PATH}` };
   const { path } = await cli.json(["daemon", "install", "--platform", "linux", "--dir", "units"], { env });
