@@ -15,7 +15,7 @@ const MAX_PAUSE_MS = 60_000;
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** These take as long as their jobs or the history do, so only a server that falls silent times them out. */
-const OPEN_ENDED: readonly OperationName[] = ["tick", "pruneHistory", "deleteLoop"];
+const OPEN_ENDED: readonly OperationName[] = ["tick", "pruneHistory", "pruneWorkItems", "deleteLoop"];
 
 /** Makes one call, with its retries. The signal cuts short a long poll or a pause, never a write on its way. */
 export type Send = (name: OperationName, input: unknown, options?: MethodOptions) => Promise<Record<string, unknown>>;

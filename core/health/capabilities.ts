@@ -2,8 +2,9 @@ import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { duration, iso, list, paging, reference } from "../fields.ts";
 import { findLoop } from "../loops/find.ts";
-import { LOOP_STATUSES } from "../loops/loop.ts";
+import { type Loop, LOOP_STATUSES } from "../loops/loop.ts";
 import { Tally } from "./report.ts";
+import { judgeRoutes } from "./routes.ts";
 import { expectationSchema, reportFields, workersSchema } from "./schemas.ts";
 import { judge, judgePage, workersOf } from "./sweep.ts";
 
@@ -65,7 +66,10 @@ export const getExpectation = capability({
   input: () => z.strictObject({ id: reference() }),
   output: () => z.object({ expectation: expectationSchema() }),
   async handler(context, { id }) {
-    const [loop, { runners }] = await Promise.all([findLoop(context.store, id), workersOf(context)]);
-    return { expectation: (await judge(context, [loop], runners))[0]! };
+    const { runners } = await workersOf(context);
+    const judged = (loops: Loop[]) => judge(context, loops, runners);
+    const routes = id.startsWith("route:") ? await judgeRoutes(context, judged, { after: "", limit: Infinity }) : [];
+    const route = routes.find(({ loop }) => loop.id === id);
+    return { expectation: route ?? (await judged([await findLoop(context.store, id)]))[0]! };
   },
 });

@@ -236,6 +236,7 @@ export function admissionSuite(test: ScenarioTest): void {
     const [finding, ...others] = await findings();
     assert.deepEqual([finding.loop.name, others], ["route ci", []]);
     assert.match(finding.message, /is failed, the latest of 2: Step "work"/);
+    assert.deepEqual((await app.getExpectation({ id: finding.loop.id })).expectation.findings, [finding]);
     const { next } = await app.listExpectations({});
     assert.equal((await app.listExpectations({ after: next })).expectations[0].check.id, "route-functional-health");
     await app.cancelWorkItem({ id: (await items())[0].id });
