@@ -1,6 +1,5 @@
-import { DatabaseSync } from "node:sqlite";
-import { storePath } from "../../adapters/store/sqlite/open.ts";
 import { Cli } from "../support/cli.ts";
+import { cloneRow, idAt, sqliteBulk } from "./fill.ts";
 import { elapsedMs, type Figure } from "./measure.ts";
 
 const RUNS = 30_000;
@@ -9,14 +8,9 @@ const RUNS = 30_000;
 async function fill(cli: Cli, count: number): Promise<void> {
   await cli.create("job", "echo done", "--every", "1h");
   await cli.run(["run-now", "job"]);
-  using database = new DatabaseSync(storePath(cli.dataDir));
-  for (const [table, key] of [["runs", "id"], ["output_chunks", "run_id"]]) {
-    const columns = database.prepare("SELECT name FROM pragma_table_info(?)").all(table!)
-      .map(({ name }) => name === key ? `format('%032x', n)` : name);
-    database.exec(`
-      WITH RECURSIVE series (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM series WHERE n < ${count})
-      INSERT INTO ${table} SELECT ${columns} FROM series, (SELECT * FROM ${table} LIMIT 1)`);
-  }
+  await using bulk = sqliteBulk(cli.dataDir);
+  await cloneRow(bulk, "runs", "true", count, { id: idAt(bulk, 0) });
+  await cloneRow(bulk, "output_chunks", "true", count, { run_id: idAt(bulk, 0) });
 }
 
 async function timesFor(count: number) {
@@ -35,7 +29,7 @@ export default async function (): Promise<Figure[]> {
     name: `backup ${command}, ten times the runs`,
     value: large[command] / small[command],
     unit: "x",
-    atMost: 15,
+    atMost: 12,
     detail: `${Math.round(small[command])} ms for ${RUNS} runs, ${Math.round(large[command])} ms for ${10 * RUNS}`,
   }));
 }

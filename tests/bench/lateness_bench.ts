@@ -1,5 +1,7 @@
+import type { LoopsApplication } from "../../core/application.ts";
 import { Machine } from "../support/machine.ts";
 import { elapsedMs, type Figure, median, medians, outputOf, pause, percentile } from "./measure.ts";
+import { type Site, startDaemon } from "./site.ts";
 
 const ROUNDS = 3;
 const ROUND_MS = 5000;
@@ -26,8 +28,7 @@ async function overheadsMs(machine: Machine): Promise<{ fsync: number; date: num
 }
 
 /** Creates loops at `--every 1s` whose slots are spread evenly over the second. Returns when all are under way. */
-async function spread(machine: Machine, count: number): Promise<number> {
-  const app = await machine.app();
+async function spread(machine: Machine, app: LoopsApplication, count: number): Promise<number> {
   const target = {
     type: "command",
     command: READ_CLOCK,
@@ -47,13 +48,13 @@ async function spread(machine: Machine, count: number): Promise<number> {
  * Each job prints its own clock with `date`. Lateness is that less its slot, one flush and the cost of `date`, so it
  * ends when the job's shell is ready to run a command.
  */
-export async function latenessOf(machine: Machine, loops: number) {
+export async function latenessOf(machine: Machine, loops: number, site?: Site) {
+  const app = site?.app ?? await machine.app();
   const { fsync, date } = await overheadsMs(machine);
-  await machine.startDaemon();
-  const fromMs = await spread(machine, loops);
+  const stop = await (site?.startWorker() ?? startDaemon(machine));
+  const fromMs = await spread(machine, app, loops);
   await pause(ROUNDS * ROUND_MS + 1500);
-  await machine.text(["daemon", "stop"]);
-  const app = await machine.app();
+  await stop();
   const rounds = Array.from({ length: ROUNDS }, (): number[] => []);
   for (let index = 0; index < loops; index++) {
     for (const run of (await app.listRuns({ loopId: `timed-${index}`, status: "succeeded", showOutput: true })).runs) {
