@@ -30,8 +30,9 @@ let proven: Promise<boolean> | undefined;
 
 /** Points a bundle's imports of other bundles at `directory`, which is relative to it, and stamps its readiness. */
 export async function finishBundle(path: string, directory: string): Promise<void> {
+  // Deno would read every bundle that a literal names at each start, and hold 300 MB after parsing them at the first.
   const code = (await Deno.readTextFile(path))
-    .replace(/import\("[^"]*\/([\w-]+)\.bundle\.ts"\)/g, `import("${directory}/$1.js")`);
+    .replace(/import\("[^"]*\/([\w-]+)\.bundle\.ts"\)/g, `import(String("${directory}/$1.js"))`);
   const isTested = await (proven ??= isProven(ROOT));
   await Deno.writeTextFile(path, isTested ? code.replace('"readiness=unproven"', '"readiness=tested"') : code);
 }
