@@ -64,7 +64,8 @@ export async function copyRows(
   connection: Connection,
   { tenantId, progress }: { tenantId: string; progress?: Progress },
 ): Promise<void> {
-  let inserting: Promise<unknown> | undefined;
+  // Or each check of a foreign key may be planned afresh.
+  let inserting: Promise<unknown> = rowsOf(connection, ["SET LOCAL plan_cache_mode = force_generic_plan"]);
   for (const table of sqliteTables(database)) {
     let copied = 0;
     // Each batch is read while the server inserts the one before it.
@@ -77,4 +78,5 @@ export async function copyRows(
     }
   }
   await inserting;
+  await rowsOf(connection, ["SET LOCAL plan_cache_mode = DEFAULT"]);
 }

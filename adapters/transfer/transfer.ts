@@ -3,7 +3,7 @@ import { LoopsError, quote } from "../../core/errors.ts";
 import { newId } from "../../core/ids.ts";
 import { receiveTransferred } from "../../core/transfer/receive.ts";
 import { asOwner } from "../admin/session.ts";
-import { keepBackup } from "../backup/create.ts";
+import type { Backup } from "../backup/create.ts";
 import { discard, discardDurably, writeDurably } from "../backup/files.ts";
 import { ownStore } from "../backup/own.ts";
 import type { Progress } from "../store/digest/digest.ts";
@@ -66,21 +66,30 @@ async function heading(attempt: Attempt, { migrations }: Inspection) {
   } as const;
 }
 
-/** Backs up, fences, copies, proves and receives. The caller's commit is the moment at which the data has moved. */
+/** Nobody sees the copy before its commit, so it can be made while the backup is. */
+async function backUpAndCopy(attempt: Attempt, source: Source, { migrations }: Inspection): Promise<Backup> {
+  const { dataDir, destination: { connection, tenant }, progress } = attempt;
+  const { keepBackupAside } = await import("../backup/backup_thread.bundle.ts");
+  const [backup, copy] = await Promise.allSettled([
+    keepBackupAside(dataDir, "transfer", { known: migrations, ownsStore: true, progress }),
+    copyRows(source.database, connection, { tenantId: tenant.id, progress }),
+  ]);
+  if (backup.status === "rejected") throw backup.reason;
+  if (copy.status === "fulfilled") return backup.value;
+  discard(backup.value.path);
+  throw copy.reason;
+}
+
+/** Backs up, copies, fences, proves and receives. The caller's commit is the moment at which the data has moved. */
 async function move(attempt: Attempt, source: Source, inspection: Inspection): Promise<TransferProof> {
   const { dataDir, destination, fence, progress } = attempt;
   const head = await heading(attempt, inspection);
   const transferId = fence?.transferId ?? newId(Date.now());
-  const { path, bytes, tables } = keepBackup(dataDir, "transfer", {
-    known: inspection.migrations,
-    ownsStore: true,
-    progress,
-  });
+  const { path, bytes, tables } = await backUpAndCopy(attempt, source, inspection);
   const raised: Fence = { transferId, ...head.destination, machine: head.machine, backupPath: path };
   writeJson(fencePath(dataDir), raised);
   if (fence) discard(fence.backupPath);
   try {
-    await copyRows(source.database, destination.connection, { tenantId: destination.tenant.id, progress });
     const found = await readBack(destination, { ...inspection, tables }, progress);
     progress?.("Holding and pinning the loops");
     const pin = { runnerId: head.machine, formerId: head.source.host };

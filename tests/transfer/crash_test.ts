@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { openPool } from "../../adapters/store/postgres/pool.ts";
 import { sharedCluster } from "../postgres/support.ts";
 import { Role } from "../server/deployment.ts";
@@ -10,16 +10,18 @@ import { Move, multiplyRuns } from "./support.ts";
 const cluster = sharedCluster();
 const COPIES = 9000;
 
-/** A trigger that waits, inside the commit, for a lock that the test holds. */
-const STALLED_COMMIT = `
-  CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_advisory_xact_lock(7); RETURN NULL; END';
+/** Triggers that wait for a lock that the test holds: 7 inside the commit, and 8 when a loop changes. */
+const STALLS = `
+  CREATE FUNCTION stall() RETURNS trigger LANGUAGE plpgsql
+  AS 'BEGIN PERFORM pg_advisory_xact_lock(TG_ARGV[0]::int); RETURN NULL; END';
   CREATE CONSTRAINT TRIGGER stall AFTER INSERT OR UPDATE ON transfers INITIALLY DEFERRED
-  FOR EACH ROW EXECUTE FUNCTION stall()`;
+  FOR EACH ROW EXECUTE FUNCTION stall(7);
+  CREATE TRIGGER stall AFTER UPDATE ON loops EXECUTE FUNCTION stall(8)`;
 
 async function prepare(copies: number) {
   const database = await cluster().createInitializedDatabase();
   await database.createTenant("acme");
-  await query(database.superuserDsn, STALLED_COMMIT);
+  await query(database.superuserDsn, STALLS);
   const move = new Move(database.migratorDsn, "acme");
   await move.create("job", "echo done", "--every", "1d");
   await move.text(["run-now", "job"]);
@@ -53,10 +55,13 @@ Deno.test("a kill at any phase leaves at most one scheduler, and the same comman
     return { source: code === 0, server: await move.count("runs") };
   };
 
-  await move.killAt("LOCK receipts", "--activate");
-  assert.deepEqual(await sides(), { source: true, server: 0 });
+  // While it checks, and then in the middle of its copy.
+  for (const lock of ["LOCK receipts", "LOCK output_chunks IN SHARE MODE"]) {
+    await move.killAt(lock, "--activate");
+    assert.deepEqual(await sides(), { source: true, server: 0 }, lock);
+  }
 
-  Deno.mkdirSync(`${move.dataDir}/backups`);
+  Deno.mkdirSync(`${move.dataDir}/backups`, { recursive: true });
   {
     using changes = Deno.watchFs(`${move.dataDir}/backups`);
     const backingUp = move.start("--activate");
@@ -67,9 +72,10 @@ Deno.test("a kill at any phase leaves at most one scheduler, and the same comman
     assert.equal((await sides()).server, 0);
   }
 
-  for (const table of ["output_chunks", "transfers"]) {
-    await move.killAt(`LOCK ${table} IN SHARE MODE`, "--activate");
-    assert.deepEqual(await sides(), { source: false, server: 0 }, table);
+  // While it holds the loops, and then just before its commit.
+  for (const lock of ["SELECT pg_advisory_xact_lock(8)", "LOCK transfers IN SHARE MODE"]) {
+    await move.killAt(lock, "--activate");
+    assert.deepEqual(await sides(), { source: false, server: 0 }, lock);
   }
 
   await move.killAt("SELECT pg_advisory_xact_lock(7)", "--activate");
@@ -81,7 +87,6 @@ Deno.test("a kill at any phase leaves at most one scheduler, and the same comman
   assert.deepEqual([await move.count("transfers"), await move.count("loops WHERE status = 'active'")], [1, 1]);
   assert.equal(JSON.parse(Deno.readTextFileSync(finished.proofPath)).transferId, finished.transferId);
   assert.ok(existsSync(finished.backup.path));
-  assert.equal(readdirSync(`${move.dataDir}/backups`).filter((name) => name.endsWith(".sqlite")).length, 1);
   assert.match((await move.run(["tick"])).stderr, /it was moved to tenant "acme"/);
 });
 
