@@ -28,7 +28,6 @@ export interface RoleOptions {
   apiUrl?: string;
   apiKey?: string;
   runnerId?: string;
-  machineId?: string;
   operation?: string;
 }
 
@@ -45,7 +44,7 @@ export interface RoleRequest<R extends Role = Role> {
 interface PlansByRole {
   client: { kind: "embedded_client"; dataDir: string } | { kind: "remote_client"; apiUrl: string; apiKey: string };
   daemon: { kind: "embedded_daemon"; dataDir: string };
-  runner: { kind: "runner"; apiUrl: string; apiKey: string; runnerId: string; machineId?: string };
+  runner: { kind: "runner"; apiUrl: string; apiKey: string; runnerId: string };
   server: { kind: "server"; runtimeDsn: string; authDsn: string; signingKey: string };
   admin: { kind: "admin"; migratorDsn: string; operation: AdminOperation; signingKey?: string };
 }

@@ -12,7 +12,7 @@ import {
   type SettingName,
   type Settings,
 } from "./settings.ts";
-import { SHARED_MACHINE_ID_VARIABLE, VARIABLES } from "./variables.ts";
+import { VARIABLES } from "./variables.ts";
 
 export type { RolePlan, RoleRequest };
 
@@ -38,9 +38,9 @@ const ROWS: Record<RolePlan["kind"], Row> = {
     title: "a remote client",
     authority: "remote",
     needs: ["apiUrl", "apiKey"],
-    allows: ["runnerId", "machineId"],
+    allows: ["runnerId"],
   },
-  runner: { title: "a runner", authority: "remote", needs: ["apiUrl", "apiKey", "runnerId"], allows: ["machineId"] },
+  runner: { title: "a runner", authority: "remote", needs: ["apiUrl", "apiKey", "runnerId"], allows: [] },
   server: { title: "the server", needs: ["runtimeDsn", "authDsn", "signingKey"], allows: [] },
   admin: { title: "an admin command", needs: ["migratorDsn"], allows: ["operation", "signingKey"] },
 };
@@ -118,18 +118,14 @@ function buildPlan(kind: RolePlan["kind"], settings: Settings, { env, transport 
       return { kind, transport, dataDir: dataDirOf(settings.dataDir, present(env.HOME)) };
     case "remote_client":
       return { kind, transport, apiUrl: checkApiUrl(needed.apiUrl), apiKey: checkApiKey(needed.apiKey) };
-    case "runner": {
-      const shared = present(env[SHARED_MACHINE_ID_VARIABLE]);
-      const machine = settings.machineId ?? (shared && { value: shared, source: SHARED_MACHINE_ID_VARIABLE });
+    case "runner":
       return {
         kind,
         transport,
         apiUrl: checkApiUrl(needed.apiUrl),
         apiKey: checkApiKey(needed.apiKey),
         runnerId: checkId(needed.runnerId),
-        ...(machine && { machineId: checkId(machine) }),
       };
-    }
     case "server":
       return { kind, transport, ...serverSettings(needed) };
     case "admin":

@@ -93,8 +93,8 @@ Deno.test("a runner's job inherits no credential and cannot open SQLite", () => 
 });
 
 Deno.test("options win over variables, and are refused under their own names", () => {
-  const options = { apiUrl: "http://127.0.0.1:8787/v1/", apiKey: "k", runnerId: "r", machineId: "m" };
-  assert.deepEqual(resolve("runner", { LOOPS_RUNNER_MACHINE_ID: "other" }, { options }), {
+  const options = { apiUrl: "http://127.0.0.1:8787/v1/", apiKey: "k", runnerId: "r" };
+  assert.deepEqual(resolve("runner", { LOOPS_RUNNER_ID: "other" }, { options }), {
     kind: "runner",
     transport: "cli",
     ...options,
@@ -104,12 +104,6 @@ Deno.test("options win over variables, and are refused under their own names", (
   assertRefused(() => resolve("embedded_daemon", {}, { options: { runnerId: SECRET } }), "--runner-id");
   const sdk = { transport: "sdk", options: { dataDir: SECRET } };
   assertRefused(() => resolve("remote_client", {}, sdk), "the remote constructor", "the dataDir option");
-});
-
-Deno.test("a machine id comes from either variable but is no runner id", () => {
-  assert.equal(resolve("runner", { HASNA_MACHINE_ID: "shared" }).machineId, "shared");
-  assert.equal(resolve("runner", { HASNA_MACHINE_ID: "shared", LOOPS_RUNNER_MACHINE_ID: "own" }).machineId, "own");
-  assertRefused(() => resolve("runner", { HASNA_MACHINE_ID: "shared", LOOPS_RUNNER_ID: undefined }), "LOOPS_RUNNER_ID");
 });
 
 Deno.test("the data directory needs HOME only where it starts from there", () => {

@@ -33,7 +33,7 @@ export function readSettings({ env, options = {}, transport }: RoleRequest): Set
     const value = present(env[source]);
     if (value && name !== "authority") settings[name as SettingName] = { value, source };
   }
-  for (const name of ["dataDir", "apiUrl", "apiKey", "runnerId", "machineId", "operation"] as (keyof RoleOptions)[]) {
+  for (const name of ["dataDir", "apiUrl", "apiKey", "runnerId", "operation"] as (keyof RoleOptions)[]) {
     const value = present(options[name]);
     const flag = `--${name.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)}`;
     const source = name === "operation" ? "an admin operation" : transport === "sdk" ? `the ${name} option` : flag;

@@ -5,15 +5,11 @@ export const VARIABLES = {
   apiUrl: "HASNA_LOOPS_API_URL",
   apiKey: "HASNA_LOOPS_API_KEY",
   runnerId: "LOOPS_RUNNER_ID",
-  machineId: "LOOPS_RUNNER_MACHINE_ID",
   runtimeDsn: "HASNA_LOOPS_DATABASE_URL",
   authDsn: "HASNA_LOOPS_AUTH_DATABASE_URL",
   migratorDsn: "HASNA_LOOPS_MIGRATOR_DATABASE_URL",
   signingKey: "HASNA_LOOPS_API_SIGNING_KEY",
 } as const;
-
-/** Other programs set this too, so it can supply a runner's machine id but never conflicts with a role. */
-export const SHARED_MACHINE_ID_VARIABLE = "HASNA_MACHINE_ID";
 
 /** What a worker strips from a job's environment. The data directory stays, so a nested `loops` finds the same store. */
 export const OWN_VARIABLES: readonly string[] = Object.values(VARIABLES).filter((name) => name !== VARIABLES.dataDir);

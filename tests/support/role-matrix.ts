@@ -9,7 +9,6 @@ export const VALUES = {
   HASNA_LOOPS_API_URL: `https://loops.example/${SECRET}`,
   HASNA_LOOPS_API_KEY: `key-${SECRET}`,
   LOOPS_RUNNER_ID: `runner-${SECRET}`,
-  LOOPS_RUNNER_MACHINE_ID: `machine-${SECRET}`,
   HASNA_LOOPS_DATABASE_URL: `postgres://runtime:${SECRET}@db.example/loops`,
   HASNA_LOOPS_AUTH_DATABASE_URL: `postgresql://auth:${SECRET}@db.example/loops?sslmode=verify-full`,
   HASNA_LOOPS_MIGRATOR_DATABASE_URL: `postgres://owner:${SECRET}@db.example/loops`,
@@ -25,9 +24,9 @@ export const ROWS = {
   remote_client: {
     request: { role: "client", authority: "remote" },
     needs: ENDPOINT,
-    allows: ["LOOPS_RUNNER_ID", "LOOPS_RUNNER_MACHINE_ID"],
+    allows: ["LOOPS_RUNNER_ID"],
   },
-  runner: { request: { role: "runner" }, needs: [...ENDPOINT, "LOOPS_RUNNER_ID"], allows: ["LOOPS_RUNNER_MACHINE_ID"] },
+  runner: { request: { role: "runner" }, needs: [...ENDPOINT, "LOOPS_RUNNER_ID"], allows: [] },
   server: {
     request: { role: "server" },
     needs: ["HASNA_LOOPS_DATABASE_URL", "HASNA_LOOPS_AUTH_DATABASE_URL", "HASNA_LOOPS_API_SIGNING_KEY"],
