@@ -3,6 +3,7 @@ import type { LoopsApplication } from "../core/application.ts";
 import { messageOf } from "../core/errors.ts";
 import type { RolePlan } from "../core/roles/plan.ts";
 import { misconfigured, present } from "../core/roles/settings.ts";
+import { NO_RUNNER_ONLINE } from "../core/runners/runner.ts";
 import { parseDuration } from "../core/schedules/duration.ts";
 import { warn } from "./terminal/write.ts";
 
@@ -48,4 +49,12 @@ export function warnIfNoDaemon({ embedded }: Connection): void {
   if (embedded?.hasDaemon() === false) {
     warn('No daemon is running, so this will not run; start one with "loops daemon start"');
   }
+}
+
+/** Warns when no daemon, or no runner that fits, is there to run this loop. */
+export async function warnIfNoWorker(connection: Connection, loopId: string): Promise<void> {
+  if (connection.embedded) return warnIfNoDaemon(connection);
+  // The write has succeeded, so a key that may not read must not fail the command.
+  const why = await connection.app.explainLoop({ id: loopId }).catch(() => undefined);
+  if (why?.reasons.includes(NO_RUNNER_ONLINE)) warn(NO_RUNNER_ONLINE);
 }

@@ -47,12 +47,21 @@ export async function startDaemon(
   throw new LoopsError("ERROR", `Cannot start the daemon: it did not come up in time; see ${log}`);
 }
 
+interface Stopped {
+  wasRunning: boolean;
+  stopped: boolean;
+  forced: boolean;
+  pid?: number;
+  /** The process groups of the jobs that a killed daemon left. */
+  reapedPgids: number[];
+}
+
 /** Asks the daemon to drain and waits for it; with `force`, to stop its jobs at once. Kills one that will not go. */
 export async function stopDaemon(
   { dataDir, force }: { dataDir: string; force?: boolean },
-): Promise<{ wasRunning: boolean; stopped: boolean; forced: boolean; pid?: number }> {
+): Promise<Stopped> {
   const { pid, workerId, drainMs = 0 } = daemonState(dataDir);
-  if (pid === undefined) return { wasRunning: false, stopped: false, forced: false };
+  if (pid === undefined) return { wasRunning: false, stopped: false, forced: false, reapedPgids: [] };
   const isUp = (): boolean => daemonState(dataDir).workerId === workerId;
   const signal = async (signals: Deno.Signal[], patienceMs: number): Promise<boolean> => {
     for (const name of signals) if (isUp()) Deno.kill(pid, name);
@@ -68,12 +77,12 @@ export async function stopDaemon(
       (force ? 0 : drainMs) + STOP_MARGIN_MS,
     )
   ) {
-    return { wasRunning: true, stopped: true, forced: false, pid };
+    return { wasRunning: true, stopped: true, forced: false, pid, reapedPgids: [] };
   }
   const stopped = await signal(["SIGKILL"], STOP_MARGIN_MS);
   const embedded = await (await import("../embedded/open.ts")).openEmbedded({ dataDir, env: {}, warn: () => {} });
-  await embedded.app.recoverLeases({}).finally(embedded.close);
-  return { wasRunning: true, stopped, forced: true, pid };
+  const { abandoned } = await embedded.app.recoverLeases({}).finally(embedded.close);
+  return { wasRunning: true, stopped, forced: true, pid, reapedPgids: abandoned.flatMap(({ pgid }) => pgid ?? []) };
 }
 
 /** The last lines of the daemon's log. */

@@ -1,6 +1,6 @@
 import { quote } from "../../core/errors.ts";
 import type { Answer, Call } from "../command.ts";
-import { warnIfNoDaemon } from "../connect.ts";
+import { warnIfNoWorker } from "../connect.ts";
 import { commaList } from "../values.ts";
 import { changed } from "./summary.ts";
 
@@ -10,7 +10,7 @@ const DONE = { pause: "Paused", resume: "Resumed", stop: "Stopped", archive: "Ar
 export async function transition(call: Call<{ loop: string }>, verb: keyof typeof DONE): Promise<Answer> {
   const connection = await call.connect();
   const { loop } = await connection.app[`${verb}Loop`]({ id: call.input.loop });
-  if (loop.status === "active") warnIfNoDaemon(connection);
+  if (loop.status === "active") await warnIfNoWorker(connection, loop.id);
   return changed(DONE[verb], loop);
 }
 

@@ -6,7 +6,7 @@ import type { ProcessTarget } from "../../core/loops/target.ts";
 import type { LoopView } from "../../core/loops/view.ts";
 import { validate } from "../../core/validate.ts";
 import type { Answer, Call } from "../command.ts";
-import { warnIfNoDaemon } from "../connect.ts";
+import { warnIfNoWorker } from "../connect.ts";
 import { report } from "../terminal/write.ts";
 import { definitionOf, type LoopOptions, originOf } from "./definition.ts";
 import { changed } from "./summary.ts";
@@ -42,7 +42,7 @@ export async function create(
   }
   const connection = await call.connect();
   const { loop, notes } = await connection.app.createLoop({ ...definition, preflight });
-  warnIfNoDaemon(connection);
+  await warnIfNoWorker(connection, loop.id);
   if (call.json) notes?.forEach((note) => report(`note: ${note}`));
   return {
     ...changed("Created", loop, notes),

@@ -1,9 +1,10 @@
+import { LEGACY_RUN_NOW } from "../../adapters/legacy/fields.ts";
 import type { LoopsApplication } from "../../core/application.ts";
 import { isLoopsError, messageOf, quote } from "../../core/errors.ts";
 import { roughDuration } from "../../core/schedules/relative.ts";
 import type { RunView } from "../../core/runs/view.ts";
 import type { Answer, Call } from "../command.ts";
-import { warnIfNoDaemon } from "../connect.ts";
+import { warnIfNoWorker } from "../connect.ts";
 import { interruptible } from "../signals.ts";
 import { shortId } from "../terminal/format.ts";
 import { report, warn } from "../terminal/write.ts";
@@ -53,11 +54,11 @@ export async function runNow(call: Call<Input>): Promise<Answer> {
   const connection = await call.connect();
   if (call.input.schedule) {
     const { run } = await connection.app.runNow({ id: call.input.loop, mode: "schedule" });
-    warnIfNoDaemon(connection);
+    await warnIfNoWorker(connection, run.loopId);
     return { json: run, text: () => [`Queued run ${shortId(run.id)} of ${quote(run.loopName)}`] };
   }
   const { app } = connection;
   const start = async () => (await app.runNow({ id: call.input.loop, mode: "execute", wait: false })).run.id;
   const run = await attend(app, start, { json: call.json, showOutput: call.input.showOutput });
-  return outcomeAnswer(run, run);
+  return outcomeAnswer(run, { ...run, ...LEGACY_RUN_NOW });
 }

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { capability } from "../capability.ts";
 import { compact, iso, reference } from "../fields.ts";
 import type { Context } from "../ports.ts";
-import { hasRunnerOnline } from "../runners/runner.ts";
+import { hasRunnerOnline, NO_RUNNER_ONLINE } from "../runners/runner.ts";
 import { isDue, isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
 import { describeSchedule } from "../schedules/describe.ts";
@@ -87,7 +87,7 @@ async function obstacles({ host, store }: Context, loop: Loop, now: number): Pro
   if (loop.status !== "active" && loop.open.ready === 0) return lines;
   if (loop.paid) lines.push(...await (await import("../budgets/explain.ts")).spendingObstacles(store, loop, now));
   if (!host && !await hasRunnerOnline(store, loop, now)) {
-    lines.push('No runner that may take it is online, so nothing will start it. See "loops runners".');
+    lines.push(NO_RUNNER_ONLINE);
   } else if (host?.hasDaemon() === false) {
     lines.push('No daemon is running, so nothing will start it. Start one with "loops daemon start".');
   }

@@ -8,6 +8,9 @@ import { queueOf, reaches } from "../work/queue.ts";
 /** A runner announces itself this often. */
 export const ANNOUNCE_EVERY_MS = 15_000;
 
+/** Among the reasons of `explainLoop` when no runner fits. */
+export const NO_RUNNER_ONLINE = 'No runner that may take it is online, so nothing will start it. See "loops runners".';
+
 const MAX_PROCESSES = 20;
 
 /** What one process of a runner last announced. */

@@ -108,3 +108,9 @@ Deno.test("the executable runs through a symlink, with no PATH, beside a broken 
   assert.equal(new TextDecoder().decode(stdout), "[]\n");
   assert.ok(existsSync(cli.dataDir));
 });
+
+Deno.test("run-now --json has the field that scripts for 0.4 read", async () => {
+  await using cli = new Cli();
+  await cli.create("job", "true", "--every", "1d");
+  assert.deepEqual((await cli.json(["run-now", "job"])).runNow, { source: "ad_hoc", advancesLoop: false });
+});

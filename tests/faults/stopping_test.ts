@@ -58,7 +58,7 @@ Deno.test("a daemon that is told to stop claims no more, and lets its job finish
   await eventually("the drain", () => machine.lines("data/daemon.log").join().includes("Shutting down"));
   await machine.create("late", "true", ...NOW);
   machine.touch("go");
-  assert.deepEqual(await stopping, { wasRunning: true, stopped: true, forced: false, pid });
+  assert.deepEqual(await stopping, { wasRunning: true, stopped: true, forced: false, pid, reapedPgids: [] });
   assert.deepEqual((await machine.json(["runs"])).map((run) => [run.loopName, run.status]), [["job", "succeeded"]]);
 });
 

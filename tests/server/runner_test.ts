@@ -172,3 +172,19 @@ Deno.test("shutdown drains, and gives up on an absent server, naming what it cou
   await deployment().cli.text(["runner", "run-once", "--api-url", deployment().server.url], runner);
   assert.equal((await ended(tenant, lost)).status, "abandoned");
 });
+
+Deno.test("the CLI warns when no runner that is online fits the loop", async () => {
+  const tenant = await deployment().tenant();
+  const warns = async (...args) => {
+    const { code, stderr } = await deployment().cli.run(args, { env: tenant.env });
+    assert.equal(code, 0, stderr);
+    return /No runner that may take it is online/.test(stderr);
+  };
+  const create = (name, ...flags) => warns("create", "command", name, "--every", "1d", "--cmd", "true", ...flags);
+  assert.ok(await create("before"));
+  await tenant.startRunner("plain");
+  assert.ok(!await create("fits"));
+  assert.ok(await create("picky", "--runs-on", "gpu"));
+  assert.ok(await warns("run-now", "picky", "--schedule"));
+  assert.ok(await warns("edit", "fits", "--machine", "elsewhere"));
+});
