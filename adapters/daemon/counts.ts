@@ -7,7 +7,7 @@ export async function countsOf(app: LoopsApplication): Promise<Record<"loops" | 
   const loops: Record<string, number> = { total: (await app.countLoops({})).count };
   for (const status of LOOP_STATUSES) loops[status] = (await app.countLoops({ status })).count;
   loops.archived = (await app.countLoops({ archived: true })).count;
-  const runs: Record<string, number> = { total: (await app.countRuns({})).count };
-  for (const status of RUN_STATUSES) runs[status] = (await app.countRuns({ status })).count;
+  const runs: Record<string, number> = { total: 0 };
+  for (const status of RUN_STATUSES) runs.total! += runs[status] = (await app.countRuns({ status })).count;
   return { loops, runs };
 }

@@ -96,9 +96,9 @@ export const importCrontab = capability({
     parseZone(input.timezone);
     const candidates = await candidatesOf(entries, input, context.clock.now());
     return decide(input.apply ? context : { ...context, requestKey: undefined }, async (store, now) => {
-      const stored = await store.loops.list({}, { limit: Number.MAX_SAFE_INTEGER });
+      const stored = await store.loops.withField("crontabJob");
       const imported = new Map(stored.map((loop) => [loop.crontabJob, loop]));
-      const freeName = namer(new Set(stored.flatMap((loop) => loop.archivedAt === undefined ? loop.name : [])));
+      const freeName = namer(new Set(await store.loops.names()));
       const drafts: LoopDraft[] = [];
       const jobs = candidates.map((candidate): z.output<ReturnType<typeof jobSchema>> => {
         if (candidate.action !== "create") return candidate;

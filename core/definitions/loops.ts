@@ -153,13 +153,24 @@ class LoopPlanner {
   }
 }
 
+/** The stored loops that a file may change, so that a small file is quick in a large store. */
+async function loopsConcerned(plan: Plan, items: LoopItem[], { successors }: PlannedWorkflows): Promise<Loop[]> {
+  const { store: { loops }, prune, source } = plan;
+  const found = await Promise.all([
+    loops.withNames(items.map(({ name }) => name)),
+    prune ? loops.withField("source", source) : [],
+    successors.size > 0 ? loops.withField("workflowId") : [],
+  ]);
+  return found.flat().sort((a, b) => a.id < b.id ? -1 : 1);
+}
+
 /** Plans the loops of a file, and those outside it that its workflows or its pruning touch. */
 export async function planLoops(plan: Plan, items: LoopItem[], workflows: PlannedWorkflows): Promise<void> {
   const { source } = plan;
   const context = { ...plan.context, host: plan.context.host && lookingOnce(plan.context.host) };
   const planner = new LoopPlanner({ ...plan, context, store: workflows.store });
   const byName = new Map<string, Loop>();
-  for (const loop of await plan.store.loops.list({}, { limit: Number.MAX_SAFE_INTEGER })) {
+  for (const loop of await loopsConcerned(plan, items, workflows)) {
     const rival = byName.get(loop.name);
     // Of the archived loops, only the latest that this file defined can come back.
     const counts = loop.archivedAt === undefined || (source !== undefined && loop.source === source);

@@ -22,11 +22,11 @@ export function waitingIn({ routing, open }: Loop): number {
 async function heldInternalLoops(store: Store): Promise<Loop[]> {
   const held: Loop[] = [];
   for (let after: string | undefined = ""; after !== undefined;) {
-    const page: Loop[] = await store.loops.list({ internal: true, status: "stopped" }, {
+    const page: Loop[] = await store.loops.list({ internal: "only", status: "stopped" }, {
       limit: LOOPS_PER_PAGE,
       after,
     });
-    held.push(...page.filter((loop) => loop.internal && loop.held));
+    held.push(...page.filter((loop) => loop.held));
     after = page.at(-1)?.id;
   }
   return held;

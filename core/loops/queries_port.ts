@@ -7,14 +7,20 @@ export interface LoopFilter {
   labels?: readonly string[];
   /** Unset covers both. */
   archived?: boolean;
-  /** Also covers the loops that stand for workflows. */
-  internal?: boolean;
+  /** Covers the loops that stand for workflows too, or only those. */
+  internal?: boolean | "only";
 }
 
 /** Reads of loops. */
 export interface LoopQueries {
   /** Up to two loops with this name: the unarchived one first, then the newest. */
   named(name: string): Promise<Loop[]>;
+  /** Every loop, archived or not, that has one of these names. */
+  withNames(names: readonly string[]): Promise<Loop[]>;
+  /** Every loop whose record has this field at any depth, with this value if one is given. It searches them all. */
+  withField(field: "source" | "crontabJob" | "workflowId", value?: string): Promise<Loop[]>;
+  /** The names of all unarchived loops. */
+  names(): Promise<string[]>;
   /** Up to two loops whose id starts so. */
   withIdPrefix(prefix: string): Promise<Loop[]>;
   /** Names of unarchived loops that are about as long as `length`, to suggest from. */

@@ -40,8 +40,8 @@ function pruneItems(context: Context, after: string, cutoff: number, dryRun: boo
 
 /** Each attempt has a workflow, which holds the event's text, and a loop, whose run goes with it. */
 async function pruneAttempts({ store }: Context, after: string, cutoff: number, dryRun: boolean) {
-  const page = await store.loops.list({ internal: true, status: "stopped" }, { limit: PAGE, after });
-  const isOver = (loop: Loop) => loop.internal && !loop.routing && progressOf(loop) === "over";
+  const page = await store.loops.list({ internal: "only", status: "stopped" }, { limit: PAGE, after });
+  const isOver = (loop: Loop) => !loop.routing && progressOf(loop) === "over";
   const loops = new Map(page.filter((loop) => isOver(loop) && loop.updatedAt < cutoff).map((loop) => [loop.id, loop]));
   // Any other workflow's own loop has the workflow's name.
   const workflows = (await store.get("workflows", [...loops.keys()])).filter(({ id, status, definition: { name } }) =>

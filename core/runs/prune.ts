@@ -103,12 +103,13 @@ export const pruneHistory = capability({
     }
     const cutoff = maxAgeDays === undefined ? undefined : Math.round(clock.now() - maxAgeDays * DAY_MS);
     const pruned = nothingPruned();
+    const rule = { keep: keepPerLoop ?? 0, before: cutoff === undefined ? undefined : firstIdAt(cutoff) };
     for (let after: string | undefined = "0"; after !== undefined;) {
-      const loops = await store.loops.list({ internal: true }, { limit: MAX_PAGE, after });
-      for (const loop of loops) {
-        if (loop.latestRun) await pruneLoop(store, loop.id, { keep: keepPerLoop, cutoff, dryRun }, pruned);
+      const loops = await store.runs.surplus(rule, { limit: MAX_PAGE, after });
+      for (const { loopId, hasSurplus } of loops) {
+        if (hasSurplus) await pruneLoop(store, loopId, { keep: keepPerLoop, cutoff, dryRun }, pruned);
       }
-      after = loops.at(-1)?.id;
+      after = loops.at(-1)?.loopId;
     }
     return { history: compact({ dryRun, cutoff: iso(cutoff), keepPerLoop, ...pruned }) };
   },

@@ -14,6 +14,11 @@ export interface RunQueries {
   /** Newest first; with `before`, those whose id sorts before it. */
   list(filter: RunFilter, page: { limit: number; offset?: number; before?: string }): Promise<Run[]>;
   count(filter: RunFilter): Promise<number>;
+  /** The next loops in order of id, and whether each has over `keep` runs, one of them with an id below `before`. */
+  surplus(
+    rule: { keep: number; before?: string },
+    page: { after: string; limit: number },
+  ): Promise<{ loopId: string; hasSurplus: boolean }[]>;
   /** Up to two runs whose id starts so. */
   withIdPrefix(prefix: string): Promise<Run[]>;
   /** The loop's newest run that a worker started. */

@@ -15,6 +15,7 @@ CREATE TABLE loops (
 ) STRICT;
 CREATE UNIQUE INDEX loops_by_name ON loops (name, name_scope);
 CREATE INDEX loops_in_order ON loops (archived_at, status, next_run_at, id);
+CREATE INDEX loops_internal ON loops (id) WHERE archived_at < 0;
 CREATE INDEX loops_due ON loops (wake_at) WHERE wake_at IS NOT NULL;
 
 CREATE TABLE runs (
@@ -42,7 +43,7 @@ CREATE TABLE runs (
 ) STRICT;
 CREATE UNIQUE INDEX runs_once_per_slot ON runs (loop_id, slot_at, attempt) WHERE slot_at IS NOT NULL;
 CREATE INDEX runs_of_loop ON runs (loop_id, depth, id);
-CREATE INDEX runs_by_status ON runs (status, id) WHERE status <> 'succeeded';
+CREATE INDEX runs_by_status ON runs (status, id, depth) WHERE status <> 'succeeded';
 CREATE INDEX runs_of_loop_by_status ON runs (loop_id, status, id) WHERE status <> 'succeeded';
 CREATE INDEX runs_ready ON runs (queue, ready_at, id) WHERE ready_at IS NOT NULL;
 CREATE INDEX runs_assigned ON runs (worker_id) WHERE worker_id IS NOT NULL;

@@ -7,6 +7,7 @@ CREATE TABLE workflows (
   body TEXT NOT NULL
 ) STRICT;
 CREATE UNIQUE INDEX workflows_by_name ON workflows (name, name_scope);
+CREATE INDEX workflows_active ON workflows (id) WHERE status = 'active';
 
 CREATE TABLE workflow_events (
   id TEXT PRIMARY KEY,

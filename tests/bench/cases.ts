@@ -21,6 +21,7 @@ const JOB = { id: "job-7" };
 const GATE = { steps: [{ id: "gate", target: { type: "approval" } }] };
 const ROUTE = { projectPath: "/tmp", runsOn: ["nowhere"] };
 const WORKER = workerState("runner", 0);
+const ANNOUNCEMENT = { runnerId: "runner", hostname: "host", capacity: WORKER.free };
 const fresh = () => `n${newId(Date.now())}`;
 const template = (id = fresh()) => ({ id, name: id, workflow: { steps: [{ id: "only", target: shell("true") }] } });
 const definition = () => ({ name: fresh(), schedule: DAILY, target: shell("true"), runsOn: ["nowhere"] });
@@ -122,7 +123,10 @@ export const CASES: Record<CapabilityName, Case | Case[]> = {
   activateLoops: { cli: "activate" },
   runNow: { input: plus(newLoop(), () => ({ mode: "schedule" })), mcp: "run_now" },
   cancelRuns: { input: newLoop("runNow"), cli: "cancel {id}", mcp: "cancel" },
-  applyDefinitions: { input: () => ({ source: fresh(), prune: true, loops: [definition()] }) },
+  applyDefinitions: [
+    { input: () => ({ loops: [definition()] }) },
+    { label: "prune", input: () => ({ source: fresh(), prune: true, loops: [definition()] }) },
+  ],
   importCrontab: { input: () => ({ text: `@yearly ${fresh()}`, apply: true }) },
   importRows: { input: { data: {} } },
   stageImport: { input: { page: 0, data: {} } },
@@ -130,7 +134,7 @@ export const CASES: Record<CapabilityName, Case | Case[]> = {
   discardImport: { input: staged },
   listAlerts: { cli: "notify list" },
   retryAlerts: { cli: "notify retry" },
-  testAlerts: { input: { target: "command:true", waitMs: 0 } },
+  testAlerts: { input: testTarget },
   getAlertDefaults: { cli: "notify default" },
   setAlertDefaults: { input: { remindEveryMs: DAILY.everyMs } },
   revealAlertSecret: { cli: "notify secret" },
@@ -175,7 +179,7 @@ export const CASES: Record<CapabilityName, Case | Case[]> = {
   validateWorkflow: { input: { name: "flow", ...GATE } },
   getWorkflow: { input: { id: "flow" }, cli: "workflows show {id}", mcp: "workflow_read" },
   listWorkflows: { cli: "workflows list", mcp: "workflows_list" },
-  countWorkflows: {},
+  countWorkflows: [{}, { label: "active", input: { status: "active" } }],
   archiveWorkflow: {
     input: async ({ app }) => ({ id: (await app.createWorkflow({ name: fresh(), ...GATE })).workflow.id }),
     cli: "workflows archive {id}",
@@ -192,7 +196,7 @@ export const CASES: Record<CapabilityName, Case | Case[]> = {
   recoverWorkflowRun: { input: plus(thenCancel(atGate, "cancelRuns"), () => ({ mode: "schedule" })) },
   listRunners: { cli: "runners" },
   listAudit: { cli: "audit" },
-  announceRunner: { input: { runnerId: "runner", hostname: "host", capacity: WORKER.free } },
+  announceRunner: { input: ANNOUNCEMENT },
   exchangeWork: { input: { worker: WORKER } },
   awaitWork: { input: { worker: WORKER, waitMs: 0 } },
   reportBoot: { input: { worker: { id: "runner", name: "runner" }, bootId: "boot", uptimeMs: 0 } },
@@ -208,4 +212,10 @@ async function newTemplate({ app }) {
   const id = fresh();
   await app.importTemplate(template(id));
   return { id };
+}
+
+/** On a server, a runner must be online to take it. */
+async function testTarget({ runner, http }) {
+  if (http.runnerKey) await runner.announceRunner(ANNOUNCEMENT);
+  return { target: "command:true", waitMs: 0 };
 }

@@ -40,7 +40,10 @@ export function postgresBulk(superuserDsn: string): Bulk {
     query,
     series: (count) => `generate_series(0::bigint, ${count - 1}) n`,
     hex: (number, digits) => `lpad(to_hex(${number}), ${digits}, '0')`,
-    settle: () => query("VACUUM ANALYZE").then(() => query("CHECKPOINT")),
+    async settle() {
+      // A vacuum marks rows as visible only once their commit is flushed.
+      for (const step of ["CHECKPOINT", "VACUUM ANALYZE", "CHECKPOINT"]) await query(step);
+    },
     [Symbol.asyncDispose]: () => pool.end(),
   };
 }

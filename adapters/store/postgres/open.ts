@@ -58,7 +58,7 @@ const ALERTS = `SELECT id AS "tenantId", first_due_at AS "dueAt" FROM open_loops
 const UPKEEP = "SELECT open_loops_tenants_needing_upkeep($1, $2) AS id";
 
 /** Every query has an index made for it, and reads too few rows to gain from compiling. */
-const PLANNER_SETTINGS = { jit: "off", enable_seqscan: "off", enable_bitmapscan: "off" };
+export const PLANNER_SETTINGS = { jit: "off", enable_seqscan: "off", enable_bitmapscan: "off" };
 
 /** Connects, and refuses a login with more than its role's privileges or a schema that is not this build's. */
 export async function openPostgres(options: PostgresOptions): Promise<PostgresService> {

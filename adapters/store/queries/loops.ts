@@ -11,6 +11,7 @@ export function hasLabels(conditions: Conditions, labels: readonly string[]): st
 function matching({ status, labels, archived, internal }: LoopFilter): Conditions {
   const conditions = new Conditions().compare("status =", status);
   if (archived !== undefined) conditions.add(archived ? "archived_at > 0" : "archived_at = 0");
+  else if (internal === "only") conditions.add("archived_at < 0");
   else if (!internal) conditions.add("archived_at >= 0");
   return labels?.length ? conditions.add(hasLabels(conditions, labels)) : conditions;
 }
@@ -18,7 +19,19 @@ function matching({ status, labels, archived, internal }: LoopFilter): Condition
 /** The SQL behind `store.loops`. */
 export function loopQueries(reader: Reader): LoopQueries {
   const lock = reader.driver.lock("loops", "wait");
+  const names = async (clauses: string, params: number[]) =>
+    (await reader.driver.query<{ name: string }>(`SELECT name FROM loops WHERE name_scope = '' ${clauses}`, params))
+      .map((row) => row.name);
+  // The sum keeps the planner off the index that starts with this column.
+  const visible = "archived_at + 0 >= 0";
   return {
+    withNames: (names) =>
+      reader.select("loops", `WHERE ${reader.driver.among("name", "?1")} AND ${visible}`, [JSON.stringify(names)]),
+    withField: (field, value) =>
+      reader.select("loops", `WHERE ${holds("body", "?1")} AND ${visible}`, [
+        `"${field}":${value === undefined ? "" : JSON.stringify(value)}`,
+      ]),
+    names: () => names("", []),
     named: (name) =>
       reader.select(
         "loops",
@@ -26,13 +39,8 @@ export function loopQueries(reader: Reader): LoopQueries {
         [name],
       ),
     withIdPrefix: (prefix) => reader.withIdPrefix("loops", prefix),
-    async namesOfLength(length, limit) {
-      const rows = await reader.driver.query<{ name: string }>(
-        "SELECT name FROM loops WHERE name_scope = '' AND length(name) BETWEEN ?1 AND ?2 LIMIT ?3",
-        [length - MAX_SLIP, length + MAX_SLIP, limit],
-      );
-      return rows.map((row) => row.name);
-    },
+    namesOfLength: (length, limit) =>
+      names("AND length(name) BETWEEN ?1 AND ?2 LIMIT ?3", [length - MAX_SLIP, length + MAX_SLIP, limit]),
     list(filter, page) {
       const conditions = matching(filter).compare("id >", page.after);
       const standing = filter.archived ? "archived_at DESC, id" : "archived_at, status, next_run_at, id";

@@ -2,6 +2,11 @@ import type { WorkflowQueries } from "../../../core/workflows/queries_port.ts";
 import { eventId } from "../../../core/workflows/workflow.ts";
 import { Conditions, LAST_CHARACTER, type Reader } from "../reader.ts";
 
+/** Each routed event leaves an archived workflow. A query must spell out "active" to use the index of the others. */
+function withStatus(status: string | undefined): Conditions {
+  return status === "active" ? new Conditions().add("status = 'active'") : new Conditions().compare("status =", status);
+}
+
 /** The SQL behind `store.workflows`. */
 export function workflowQueries(reader: Reader): WorkflowQueries {
   const newest = <T extends "workflows" | "runs">(
@@ -16,8 +21,8 @@ export function workflowQueries(reader: Reader): WorkflowQueries {
       ]))[0];
     },
     withIdPrefix: (prefix) => reader.withIdPrefix("workflows", prefix),
-    list: (status, page) => newest("workflows", new Conditions().compare("status =", status), page),
-    count: (status) => reader.count("workflows", new Conditions().compare("status =", status)),
+    list: (status, page) => newest("workflows", withStatus(status), page),
+    count: (status) => reader.count("workflows", withStatus(status)),
     runs({ workflowIds, loopRunId }, page) {
       const conditions = new Conditions().add("workflow_id IS NOT NULL");
       if (workflowIds) conditions.add(`workflow_id IN (${workflowIds.map((id) => conditions.bind(id)).join(", ")})`);
