@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
+import { BundleFile } from "../../adapters/bundles/file.ts";
+import { hashOf } from "../../adapters/bundles/hash.ts";
 import { apply } from "../../cli/definitions/apply.bundle.ts";
 import { parseValue } from "../../cli/documents/parse.ts";
 import { parseDocument } from "../../cli/documents/read.bundle.ts";
 import { workflowIn } from "../../cli/workflows/file.ts";
+import { invalid } from "../../core/errors.ts";
 import { variablesOf } from "../../core/templates/agents.ts";
 import { FILES } from "../../core/templates/builtin_templates.bundle.ts";
 import { checkTemplate } from "../../core/templates/check.ts";
@@ -12,7 +15,7 @@ import { validate } from "../../core/validate.ts";
 import { Scenario } from "../support/scenario.ts";
 import { sqliteFactory } from "../support/stores.ts";
 import { anyValue } from "./mutate.ts";
-import { fuzzParser } from "./parser.ts";
+import { CRASH, fuzzParser } from "./parser.ts";
 
 const textOf = (path: string) => Deno.readTextFileSync(new URL(path, import.meta.url));
 /** Each file as text, to try its syntax, and as a value, to get past that. */
@@ -73,4 +76,29 @@ fuzzParser("template variables", 1000, ["a,b", "/a/b", "15m", "true", '{"a":[1]}
   const given = { ...requiredOf(template), [name]: random.oneIn(4) ? anyValue(random) : text };
   const { steps } = await renderDefinition(template, given, { ignoreUndeclared: true, cwd: "/" });
   assert.ok(steps.length > 0);
+});
+
+const BUNDLE = {
+  schema: "a",
+  counts: { a: [1] },
+  data: { loops: [{ id: 'a"]\\', args: [[], {}] }, { id: "é" }], runs: [] },
+};
+
+fuzzParser("bundle files", 1500, bothForms([JSON.stringify(BUNDLE, null, 1)]), (input, _random, dir) => {
+  Deno.writeTextFileSync(`${dir}/bundle.json`, asText(input));
+  using file = Deno.openSync(`${dir}/bundle.json`);
+  let read;
+  try {
+    const bundle = new BundleFile(file);
+    hashOf(bundle, () => {});
+    read = {
+      ...bundle.header,
+      data: Object.fromEntries(bundle.sections.map((name) => [name, [...bundle.rows(name)]])),
+    };
+  } catch (error) {
+    // The command that opens the file makes a refusal of these.
+    assert.doesNotMatch(error.message, CRASH);
+    throw invalid(error.message);
+  }
+  assert.deepEqual(read, JSON.parse(new TextDecoder().decode(Deno.readFileSync(`${dir}/bundle.json`))));
 });

@@ -97,12 +97,36 @@ export class Session {
       // Long polls answer at once.
       shutdown: AbortSignal.abort(),
     });
+  }
+
+  /** Makes a record of each kind. */
+  async fill(): Promise<void> {
     for (const [name, input] of OPENING) {
       const { status, answer } = await this.#call(operationNamed(name), input);
       if (status >= 300) throw new Error(`The opening ${name} failed: ${answer.message}`);
     }
     await this.work();
+    await this.list();
+  }
+
+  /** Learns what there is to aim at. */
+  async list(): Promise<void> {
     for (const operation of OPERATIONS.filter(({ name }) => name.startsWith("list"))) await this.#call(operation, {});
+  }
+
+  /** Every row of the store, by section. */
+  async exported() {
+    const data = {};
+    for (let page = {}, cursor; cursor || !page.section; cursor = page.next) {
+      page = (await this.#call(operationNamed("exportPage"), { cursor, secrets: true })).answer;
+      if (page.rows.length > 0) (data[page.section] ??= []).push(...page.rows);
+    }
+    return data;
+  }
+
+  /** Says whether the rows were taken. */
+  async import(input): Promise<boolean> {
+    return (await this.#call(operationNamed("importRows"), input)).status === 200;
   }
 
   /** Sends valid input until the operation has succeeded once, which shows that its handler is within reach. */
