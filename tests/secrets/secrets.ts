@@ -1,0 +1,47 @@
+import assert from "node:assert/strict";
+
+const ALPHABET = "BCDFGHJKLMNPQRSTVWXZbcdfghjkmnpqrstvwxz";
+/** So that a message which shows only a secret's start or end is caught too. */
+const PIECE = 8;
+
+/** A distinct dummy secret for each place, and a search for them all. */
+export class Secrets {
+  readonly #byPlace = new Map<string, string>();
+  readonly #leaks = new Map<string, string[]>();
+
+  /** A secret that only its place gives away. */
+  plain(place: string): string {
+    const fresh = Array.from(crypto.getRandomValues(new Uint8Array(24)), (byte) => ALPHABET[byte % ALPHABET.length]);
+    return this.#byPlace.get(place) ?? this.note(place, fresh.join(""));
+  }
+
+  /** A secret in the shape of a token, for free text, where nothing else could tell it from the rest. */
+  token(place: string): string {
+    return `ghp_${this.plain(place)}`;
+  }
+
+  /** Adds a secret that Loops or the database made. */
+  note(place: string, secret: string): string {
+    this.#byPlace.set(place, secret);
+    return secret;
+  }
+
+  /** The places whose secrets a text holds, also in the base64 that carries output. */
+  foundIn(text: string): string[] {
+    const all = text + [...text.matchAll(/"base64": ?"([^"]*)"/g)].map(([, bytes]) => atob(bytes)).join("");
+    const isThere = (secret: string) => all.includes(secret.slice(0, PIECE)) || all.includes(secret.slice(-PIECE));
+    return [...this.#byPlace].filter(([, secret]) => isThere(secret)).map(([place]) => place);
+  }
+
+  /** Notes a leak for each secret in what `source` showed, apart from those that it is meant to show. */
+  search(source: string, shown: unknown, meant: string[] = []): void {
+    for (const place of this.foundIn(typeof shown === "string" ? shown : JSON.stringify(shown) ?? "")) {
+      if (!meant.includes(place)) this.#leaks.set(place, [...new Set(this.#leaks.get(place)).add(source)]);
+    }
+  }
+
+  assertNoneLeaked(): void {
+    const lines = [...this.#leaks].map(([place, sources]) => `${place}: ${sources.join(", ")}`);
+    assert.ok(lines.length === 0, `Leaked:\n${lines.join("\n")}`);
+  }
+}
