@@ -34,6 +34,8 @@ export interface AgentCommand {
 export interface AgentJob extends WorktreeRequest {
   settings: AgentSettings;
   promptSuffix?: string;
+  /** To scrub, besides those in `env`. */
+  secrets?: string[];
   cap?: Cap;
   /** Starts the process, and applies the time limits, cancellation and capture. */
   run(command: AgentCommand): Promise<ProcessOutcome>;
@@ -182,7 +184,7 @@ function storable(usage: Usage, { settings }: AgentJob): Usage {
 }
 
 function outcomeOf(job: AgentJob, { process, transcript, stderr, stop }: Observation, notes: string[]): AgentOutcome {
-  const secrets = secretValues(job.env);
+  const secrets = [...secretValues(job.env), ...job.secrets ?? []];
   const clean = (text: string, maxLength: number): string =>
     scrubText(text.replaceAll("\0", ""), secrets).slice(0, maxLength).toWellFormed();
   // deno-lint-ignore no-control-regex

@@ -3338,6 +3338,7 @@ export interface components {
       variables?: {
         [key: string]: string;
       };
+      secrets?: string[];
       cap?: components["schemas"]["Cap"];
       keepsTail?: boolean;
       workspace?: components["schemas"]["Workspace"];

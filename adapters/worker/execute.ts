@@ -79,6 +79,7 @@ async function runTarget(task: Task, env: Record<string, string>, hooks: Executi
   const { process, agent } = await executeAgent({
     settings: target,
     promptSuffix,
+    secrets: task.secrets,
     cap,
     runId,
     loopName,

@@ -41,7 +41,7 @@ export class Job {
     this.#onNews = onNews;
     this.dueAt = this.#startedAt + NEWS_DELAY_MS;
     this.#environment = environment;
-    this.#capture = new OutputCapture(() => environment.secretsWith(this.#ownVariables));
+    this.#capture = new OutputCapture(() => [...environment.secretsWith(this.#ownVariables), ...task.secrets ?? []]);
   }
 
   /** Starts its first process, unless it has been stopped already. */

@@ -19,7 +19,7 @@ function variablesOf(pairs: string[] = []): Record<string, string> {
   const variables = new Map<string, string>();
   for (const pair of pairs) {
     const [, name, value] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
-    if (name === undefined) throw usage(`Cannot use --var ${quote(pair)}: expected NAME=VALUE`);
+    if (name === undefined) throw usage('Cannot use a --var without "=": expected NAME=VALUE');
     if (variables.has(name.trim())) throw usage(`Cannot use --var ${quote(name)} twice`);
     variables.set(name.trim(), value!);
   }

@@ -5,32 +5,39 @@ import { scrubText, secretValues } from "../output/scrub.ts";
 /** What stands for a secret in an export, as in a job's output. */
 const MARK = "[SCRUBBED]";
 /** The fields that hold values by name. */
-const NAMED_VALUES = ["env", "input", "var"];
+const NAMED_VALUES = ["env", "input", "outputs", "var"];
 
 type Path = readonly string[];
 
-/** A copy of a JSON value with each text changed. A step is known by its id, so that steps can be reordered. */
+/** A copy of a JSON value with each text changed. An item is known by its id or name, so that items can be reordered. */
 function mapTexts<T>(value: T, change: (text: string, path: Path) => string, path: Path = []): T {
   if (typeof value === "string") return change(value, path) as T;
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) {
-    return value.map((item, index) => mapTexts(item, change, [...path, item?.id ?? `${index}`])) as T;
+    return value.map((item, index) => mapTexts(item, change, [...path, item?.id ?? item?.name ?? `${index}`])) as T;
   }
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => [key, mapTexts(item, change, [...path, key])]),
   ) as T;
 }
 
+/** The name that a value stands under: that of a variable, or of the template variable whose default it is. */
+function nameAt(path: Path): string | undefined {
+  if (NAMED_VALUES.includes(path.at(-2)!)) return path.at(-1);
+  return path.at(-1) === "default" && path.at(-3) === "variables" ? path.at(-2) : undefined;
+}
+
 /** Output keeps a short secret, which could be any word. Here its name is enough. */
 function isSecret(text: string, path: Path): boolean {
-  return text !== "" && !text.includes("${{") && NAMED_VALUES.includes(path.at(-2)!) &&
-    secretValues({ [path.at(-1)!]: text.padEnd(100, "x") }).length > 0;
+  const name = nameAt(path);
+  return text !== "" && !text.includes("${{") && name !== undefined &&
+    secretValues({ [name]: text.padEnd(100, "x") }).length > 0;
 }
 
 function concealer(definition: object): (text: string, path: Path) => string {
   const secrets: string[] = [];
   mapTexts(definition, (text, path) => {
-    if (isSecret(text, path)) secrets.push(...secretValues({ [path.at(-1)!]: text }));
+    if (isSecret(text, path)) secrets.push(...secretValues({ [nameAt(path)!]: text }));
     return text;
   });
   return (text, path) => {

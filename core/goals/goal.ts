@@ -45,8 +45,12 @@ export function checkGoal(goal: GoalSpec): void {
 }
 
 /** A goal as answers show it, without its secrets. */
-export function goalSpecView(goal: GoalSpec): GoalSpec {
-  return compact({ ...goal, objective: scrubText(goal.objective), check: goal.check && scrubText(goal.check) });
+export function goalSpecView(goal: GoalSpec, secrets: readonly string[] = []): GoalSpec {
+  return compact({
+    ...goal,
+    objective: scrubText(goal.objective, secrets),
+    check: goal.check && scrubText(goal.check, secrets),
+  });
 }
 
 /** One call to a model, as a task for a worker. */

@@ -3,7 +3,7 @@ import * as z from "zod/mini";
 import { hiddenTarget } from "../alerts/target.ts";
 import { compact, iso } from "../fields.ts";
 import { goalSpecView } from "../goals/goal.ts";
-import { scrubText } from "../output/scrub.ts";
+import { scrubText, secretValues } from "../output/scrub.ts";
 import { RUN_STATUSES } from "../runs/run.ts";
 import { scheduleSchema } from "../schedules/schema.ts";
 import { leaseMsOf } from "../work/lease.ts";
@@ -50,11 +50,12 @@ export type LoopView = z.output<ReturnType<typeof loopSchema>>;
 /** Turns a stored loop into its public form. */
 export function loopView(loop: Loop): LoopView {
   const { open } = loop;
+  const secrets = loop.target.env && secretValues(loop.target.env);
   const troubles = Object.values(loop.alert?.troubles ?? {});
   return compact({
     id: loop.id,
     name: loop.name,
-    description: loop.description && scrubText(loop.description),
+    description: loop.description && scrubText(loop.description, secrets),
     labels: loop.labels,
     status: loop.status,
     held: loop.held,
@@ -62,10 +63,10 @@ export function loopView(loop: Loop): LoopView {
     archivedFromStatus: loop.archivedFromStatus,
     schedule: loop.schedule,
     target: targetView(loop.target),
-    goal: loop.goal && goalSpecView(loop.goal),
+    goal: loop.goal && goalSpecView(loop.goal, secrets),
     budgets: loop.budgets,
     runCap: loop.runCap,
-    when: loop.when && scrubText(loop.when),
+    when: loop.when && scrubText(loop.when, secrets),
     notify: loop.notify?.map(hiddenTarget),
     remindEveryMs: loop.remindEveryMs,
     alerting: troubles.length > 0 ? [...new Set(troubles.map(({ event }) => event))] : undefined,

@@ -4,6 +4,8 @@ import { decide } from "../decide.ts";
 import { invalid, LoopsError, messageOf, quote } from "../errors.ts";
 import { paging, reference, text } from "../fields.ts";
 import { nameSchema } from "../loops/definition.ts";
+import { valuesView } from "../loops/target.ts";
+import { scrubText } from "../output/scrub.ts";
 import { put, remove } from "../records.ts";
 import { workflowDefinitionSchema } from "../workflows/workflow.ts";
 import { variablesOf } from "./agents.ts";
@@ -30,7 +32,12 @@ export type TemplateSummary = z.output<ReturnType<typeof summarySchema>>;
 
 function summaryOf(template: Template): TemplateSummary {
   const { id, name, description, kind, source } = template;
-  return { id, name, description, kind, variables: variablesOf(template), source };
+  const variables = variablesOf(template).map((variable) =>
+    typeof variable.default === "string"
+      ? { ...variable, default: valuesView({ [variable.name]: variable.default })[variable.name] }
+      : variable
+  );
+  return { id, name, description: scrubText(description), kind, variables, source };
 }
 
 export const listTemplates = capability({

@@ -89,6 +89,8 @@ export const taskSchema = () =>
       when: z.string(),
       promptSuffix: z.string(),
       variables: z.record(z.string(), z.string()),
+      /** What references put into it from inputs and outputs with secret-looking names, to scrub like its variables. */
+      secrets: z.array(z.string()),
       cap: capSchema(),
       keepsTail: z.boolean(),
       workspace: workspaceSchema(),

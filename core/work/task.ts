@@ -2,6 +2,7 @@ import { quote } from "../errors.ts";
 import { compact, iso } from "../fields.ts";
 import type { Loop } from "../loops/loop.ts";
 import { laneOf } from "../loops/target.ts";
+import { secretValues } from "../output/scrub.ts";
 import type { Context, Store } from "../ports.ts";
 import type { Run } from "../runs/run.ts";
 import { type Reference, referencesOf, substitute } from "../workflows/references.ts";
@@ -20,6 +21,7 @@ async function resolved(store: Store, target: Task["target"], { lineage, input }
     }
   }
   let fault: string | undefined;
+  const secrets = new Set<string>();
   let length = 0;
   const counted = (value: string): string => {
     if ((length += value.length) <= MAX_SUBSTITUTED_LENGTH) return value;
@@ -27,13 +29,17 @@ async function resolved(store: Store, target: Task["target"], { lineage, input }
     return "";
   };
   const valueOf = ({ stepId, key }: Reference): string => {
-    if (Object.hasOwn(values.get(stepId)!, key)) return counted(values.get(stepId)![key]!);
+    if (Object.hasOwn(values.get(stepId)!, key)) {
+      const value = counted(values.get(stepId)![key]!);
+      for (const secret of secretValues({ [key]: value })) secrets.add(secret);
+      return value;
+    }
     fault ??= stepId === undefined
       ? `The run has no input ${quote(key)}`
       : `Step ${quote(stepId)} has no output ${quote(key)}`;
     return "";
   };
-  return { target: substitute(target, valueOf), fault };
+  return { target: substitute(target, valueOf), fault, secrets: secrets.size > 0 ? [...secrets] : undefined };
 }
 
 /** The task for a claimed run, with its references filled in and its time cut to what its workflow has left. */

@@ -8,6 +8,7 @@ import { awaitEnd } from "../runs/follow.ts";
 import { isOpen, type Run } from "../runs/run.ts";
 import { runSchema, runView } from "../runs/view.ts";
 import { findWorkflow, findWorkflowRun, revisionsOf } from "./find.ts";
+import { approvalView } from "./step_job.ts";
 import { workflowRunSchema, workflowRunView } from "./view.ts";
 import { FINISHED_STATES, SKIP_CAUSES, type Step, STEP_STATES, stepKey, type StepState } from "./workflow.ts";
 
@@ -78,7 +79,7 @@ async function stepOf(
     ...Object.fromEntries(fields),
     error: view?.error ?? SKIP_CAUSES[state],
     outputs: part?.outputs && valuesView(part.outputs),
-    message: step.target.type === "approval" ? step.target.message : undefined,
+    message: step.target.type === "approval" ? approvalView(step.target).message : undefined,
   }) as z.output<ReturnType<typeof stepSchema>>;
   return { view: shown, part, state };
 }

@@ -3,7 +3,9 @@ import { usageSchema } from "../agents/outcome.ts";
 import { compact, iso } from "../fields.ts";
 import { goalSpecView } from "../goals/goal.ts";
 import { targetView, valuesView } from "../loops/target.ts";
+import { scrubText, secretValues } from "../output/scrub.ts";
 import type { Run } from "../runs/run.ts";
+import { approvalView } from "./step_job.ts";
 import {
   type Workflow,
   WORKFLOW_RUN_STATUSES,
@@ -27,12 +29,14 @@ export const workflowSchema = () =>
 export function definitionView({ steps, goal, ...rest }: WorkflowDefinition): WorkflowDefinition {
   return compact({
     ...rest,
+    description: rest.description && scrubText(rest.description),
     goal: goal && goalSpecView(goal),
     steps: steps.map(({ target, goal, ...step }) =>
       compact({
         ...step,
-        target: target.type === "approval" ? target : targetView(target),
-        goal: goal && goalSpecView(goal),
+        description: step.description && scrubText(step.description),
+        target: target.type === "approval" ? approvalView(target) : targetView(target),
+        goal: goal && goalSpecView(goal, "env" in target ? secretValues(target.env ?? {}) : []),
       })
     ),
   });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { flagName } from "../../cli/command.ts";
 import { COMMANDS } from "../../cli/table.ts";
-import { type Planted, SETTINGS } from "./plant.ts";
+import { type Planted, RENDERED, SETTINGS } from "./plant.ts";
 
 /** These serve until they are stopped. The tests start them, and search their logs and answers. */
 const SERVING = ["daemon start", "daemon run", "api serve", "mcp serve", "ui", "server", "runner run"];
@@ -18,9 +18,17 @@ function uses({ secrets, receiver }: Planted, { loops, runs, flow }) {
   const event = JSON.stringify({ id: "b", type: "a", source: "a", message: secrets.token("event") });
   const task = ["--task", "a", "--todos-project", "."];
   return {
-    "create command": [["", "--every", "1d", "--cmd", `true ${token}`, "--env", `A=${secrets.plain("--env")}`]],
+    "create command": [["", "--every", "1d", "--cmd", `true ${token}`, "--env", `A_TOKEN=${secrets.plain("--env")}`]],
     "create agent": [["", "--every", "1d", "--provider", "claude", "--prompt", token]],
-    "create workflow": [["", "--every", "1d", "--workflow", "flow", "--input", `API_TOKEN=${secrets.plain("--input")}`]],
+    "create workflow": [[
+      "",
+      "--every",
+      "1d",
+      "--workflow",
+      "flow",
+      "--input",
+      `API_TOKEN=${secrets.plain("--input")}`,
+    ]],
     "show": loops.map((id) => [id]),
     "why": loops.map((id) => [id]),
     "logs": [...runs.map((id) => [id]), ["agent", "--raw"]],
@@ -35,7 +43,16 @@ function uses({ secrets, receiver }: Planted, { loops, runs, flow }) {
     "goal show": [["checked"], ["planned"]],
     "routes create": [["generic", "--route", "hook", "--event-json", event, "--dry-run"]],
     "routes drain": [["todos-task", "--project-path", "."]],
-    "routes schedule": [["todos-task", "", "--every", "1d", "--project-path", ".", "--var", `apiToken=${secrets.plain("--var")}`]],
+    "routes schedule": [[
+      "todos-task",
+      "",
+      "--every",
+      "1d",
+      "--project-path",
+      ".",
+      "--var",
+      `apiToken=${secrets.plain("--var")}`,
+    ]],
     "routes save": [["", "--project-path", ".", "--var", `apiToken=${secrets.plain("--var")}`]],
     "routes requeue": [["a", "--reason", token]],
     "routes named": [[], ["hook"]],
@@ -65,22 +82,34 @@ function uses({ secrets, receiver }: Planted, { loops, runs, flow }) {
 
 /** Runs each command that `isWanted`, as text and as JSON. An empty argument stands for a new name. */
 export async function searchCommands(planted: Planted, records, isWanted, envOf = (_command) => ({})): Promise<void> {
-  const known = { ...records, run: records.flow, loop: "job", workflow: "flow", template: "own", name: "hook", step: "ask" };
+  const known = {
+    ...records,
+    run: records.flow,
+    loop: "job",
+    workflow: "flow",
+    template: "own",
+    name: "hook",
+    step: "ask",
+  };
   const special = uses(planted, records);
   const commands = COMMANDS.filter((command) => isWanted(command) && ![...SERVING, STEP_ONLY].includes(command.path));
   const unreached = [];
   let names = 0;
   for (const command of commands.toSorted((a, b) => Number(ENDING.test(a.path)) - Number(ENDING.test(b.path)))) {
     const { path, positionals = [], flags = {} } = command;
-    const required = positionals.filter((name) => name.startsWith("<")).map((name) => known[name.replace(/\W/g, "")] ?? "a");
+    const required = positionals.filter((name) => name.startsWith("<")).map((name) =>
+      known[name.replace(/\W/g, "")] ?? "a"
+    );
     const usual = [...required, ...REVEALING.filter((key) => key in flags).map(flagName)];
-    const meant = { "notify secret": ["alert signing key"], "export": SETTINGS }[path];
+    const meant = { "notify secret": ["alert signing key"], "export": SETTINGS, "templates render": RENDERED }[path];
     for (const args of special[path] ?? [usual]) {
       const ends = await Promise.all([[], ["--json"]].map((form) => {
         const line = [...path.split(" "), ...args.map((arg) => arg || `new-${++names}`), ...form];
         return planted.loops(line, { env: envOf(command), meant, source: `loops ${path}` });
       }));
-      if (ends.every(({ stdout }) => !stdout || stdout.includes("USAGE_ERROR"))) unreached.push(`${path}: ${ends[0].stderr}`);
+      if (ends.every(({ stdout }) => !stdout || stdout.includes("USAGE_ERROR"))) {
+        unreached.push(`${path}: ${ends[0].stderr}`);
+      }
     }
   }
   assert.deepEqual(unreached, [], "Give these commands their arguments");
@@ -109,10 +138,16 @@ export async function searchRefusals(planted: Planted): Promise<void> {
     [["routes", "create", "generic", "--project-path", ".", "--event-file", json]],
     [["list"], remote(`ftp://user:${secret}@a.invalid`, "key")],
     [["list"], remote(planted.receiver.url("/refuse"), `${secret}\n${secret}`)],
-    [["admin", "migrate"], { LOOPS_DATA_DIR: undefined, HASNA_LOOPS_MIGRATOR_DATABASE_URL: `postgres//user:${secret}@` }],
+    [["admin", "migrate"], {
+      LOOPS_DATA_DIR: undefined,
+      HASNA_LOOPS_MIGRATOR_DATABASE_URL: `postgres//user:${secret}@`,
+    }],
   ];
   for (const [args, env] of mistakes) {
-    const { code } = await planted.loops([...args, "--json"], { env, source: `the refusal of ${args.slice(-2).join(" ").replace(secret, "")}` });
+    const { code } = await planted.loops([...args, "--json"], {
+      env,
+      source: `the refusal of ${args.slice(-2).join(" ").replace(secret, "")}`,
+    });
     assert.ok(code >= 64, `${args.join(" ")} was not refused`);
   }
 }

@@ -9,7 +9,7 @@ import { mcpOverStdio, MUTATIONS } from "../support/mcp.ts";
 import { query } from "../support/postgres.ts";
 import { launchChromium, openTab, signIn } from "../web/browser.ts";
 import { searchCommands, searchRefusals } from "./commands.ts";
-import { Planted, SETTINGS } from "./plant.ts";
+import { Planted, RENDERED, SETTINGS } from "./plant.ts";
 
 async function recordsOf(app) {
   const ids = (records) => records.map(({ id }) => id);
@@ -18,14 +18,23 @@ async function recordsOf(app) {
   );
   const parts = await Promise.all(runs.map(async ({ id }) => ids((await app.listParts({ id })).runs)));
   const flow = workflowRuns.find(({ workflowName }) => workflowName === "flow").id;
-  const all = [...ids([...loops, ...runs, ...workflowRuns, item]), ...parts.flat(), item.invocationId, "flow", "own", "hook"];
+  const all = [
+    ...ids([...loops, ...runs, ...workflowRuns, item]),
+    ...parts.flat(),
+    item.invocationId,
+    "flow",
+    "own",
+    "hook",
+  ];
   return { loops: ids(loops), runs: ids([...runs, ...workflowRuns]), flow, id: item.id, all: [...new Set(all)] };
 }
 
 /** Calls something with inputs made from its schema, aimed at each record. Asking for secrets is left out. */
 async function searchAnswers({ secrets }: Planted, name: string, schema, references: string[], call, meant?) {
   const inputs = references.flatMap((reference) => sampleInputs(schema, { reference, filler: "x" }));
-  const distinct = new Set(inputs.filter((input) => !input.secrets).map((input) => JSON.stringify({ ...input, waitMs: input.waitMs && 0 })));
+  const distinct = new Set(
+    inputs.filter((input) => !input.secrets).map((input) => JSON.stringify({ ...input, waitMs: input.waitMs && 0 })),
+  );
   await Promise.all([...distinct].map(async (input) => {
     secrets.search(name, await call(JSON.parse(input)).catch(({ message }) => message), meant);
   }));
@@ -33,7 +42,12 @@ async function searchAnswers({ secrets }: Planted, name: string, schema, referen
 
 /** Reads come first, while all is as it was planted. No worker is running, so nothing that a write makes is run. */
 async function searchApi(planted: Planted, app, references: string[], isRead: boolean) {
-  const meant = { revealAlertSecret: ["alert signing key"], exportDefinitions: SETTINGS };
+  const meant = {
+    revealAlertSecret: ["alert signing key"],
+    exportDefinitions: SETTINGS,
+    exportPage: ["plain prompt"],
+    renderTemplate: RENDERED,
+  };
   for (const { name, method, input, capability } of await loadRoutes()) {
     // A runner is given its job's secrets, and nobody else may call what it does.
     if (isRead !== (method === "GET" || name.startsWith("export")) || capability.access === "runner") continue;
@@ -45,7 +59,13 @@ async function searchMcp(planted: Planted, references: string[], isRead: boolean
   await using mcp = await mcpOverStdio(planted.cli, { ...planted.env, ...MUTATIONS });
   for (const { name, inputSchema, annotations } of mcp.tools) {
     if (isRead !== annotations.readOnlyHint) continue;
-    await searchAnswers(planted, `MCP ${name}`, inputSchema, references, (input) => mcp.client.callTool({ name, arguments: input }));
+    await searchAnswers(
+      planted,
+      `MCP ${name}`,
+      inputSchema,
+      references,
+      (input) => mcp.client.callTool({ name, arguments: input }),
+    );
   }
 }
 
@@ -74,7 +94,9 @@ async function searchExports(planted: Planted) {
   secrets.search("a bundle", Deno.readTextFileSync(`${cli.dir}/bare.json`), ["plain prompt"]);
   await planted.loops(["export", "--file", "full.json", "--secrets"]);
   const stored = secrets.foundIn(Deno.readTextFileSync(`${cli.dir}/full.json`));
-  for (const place of ["variable", "slack URL", "route secret", "crontab line"]) assert.ok(stored.includes(place), place);
+  for (const place of ["variable", "slack URL", "route secret", "crontab line"]) {
+    assert.ok(stored.includes(place), place);
+  }
   const neverStored = /env file|^(worker|account) variable|^goal key|^prompt file|^(API|runner|signing) key|^database/;
   assert.deepEqual(stored.filter((place) => neverStored.test(place)), []);
 }
@@ -118,14 +140,22 @@ Deno.test("on a server: no answer, page, log, alert, audit row or metric shows a
   await using planted = new Planted(cli);
   const { secrets } = planted;
   await deployment.server.stop("SIGTERM");
-  const server = deployment.server = await deployment.startServer(0, "--alerts-allow", "127.0.0.1", "--metrics-port", "0");
+  const server = deployment.server = await deployment.startServer(
+    0,
+    "--alerts-allow",
+    "127.0.0.1",
+    "--metrics-port",
+    "0",
+  );
   const tenant = await deployment.tenant();
   const runnerEnv = await tenant.runnerEnv("runner-1");
   const key = tenant.env.HASNA_LOOPS_API_KEY;
   secrets.note("API key", key.split(".")[1]);
   secrets.note("runner key", runnerEnv.HASNA_LOOPS_API_KEY.split(".")[1]);
   secrets.note("signing key", database.signingKey);
-  for (const dsn of ["runtimeDsn", "authDsn", "migratorDsn"]) secrets.note(`database ${dsn}`, new URL(database[dsn]).password);
+  for (const dsn of ["runtimeDsn", "authDsn", "migratorDsn"]) {
+    secrets.note(`database ${dsn}`, new URL(database[dsn]).password);
+  }
   planted.env = tenant.env;
   const { env, flags } = planted.worker();
   const runner = deployment.start(["runner", ...flags], { ...env, ...runnerEnv });
@@ -139,15 +169,22 @@ Deno.test("on a server: no answer, page, log, alert, audit row or metric shows a
   await searchDashboard(planted, server.url, key, records);
   // A key in the wrong place, and one that is refused.
   await tenant.app.pauseLoop({ id: key }).catch(({ message }) => secrets.search("HTTP pauseLoop", message));
-  await fetch(`${server.url}/v1/loops/${key}`, { headers: { "x-api-key": `${key}x` } }).then((response) => response.text());
+  await fetch(`${server.url}/v1/loops/${key}`, { headers: { "x-api-key": `${key}x` } }).then((response) =>
+    response.text()
+  );
   await planted.loops(["runner", "install", ...flags], { env: { ...env, ...runnerEnv } });
   searchFile(planted, `${cli.dir}/.config/systemd/user/loops-runner.service`, /ExecStart/);
   writeSampleFiles(planted);
   const noClient = { HASNA_LOOPS_API_URL: undefined, HASNA_LOOPS_API_KEY: undefined };
   await planted.loops(["import", "full.json", "--apply", "--data-dir", "copy"], { env: noClient });
   await database.createTenant("empty");
-  const admin = { ...noClient, HASNA_LOOPS_MIGRATOR_DATABASE_URL: database.migratorDsn, HASNA_LOOPS_API_SIGNING_KEY: database.signingKey };
-  const isRemote = ({ role, path }) => ["admin", "runner"].includes(role) || /^(status|doctor|audit|runners|api status)$/.test(path);
+  const admin = {
+    ...noClient,
+    HASNA_LOOPS_MIGRATOR_DATABASE_URL: database.migratorDsn,
+    HASNA_LOOPS_API_SIGNING_KEY: database.signingKey,
+  };
+  const isRemote = ({ role, path }) =>
+    ["admin", "runner"].includes(role) || /^(status|doctor|audit|runners|api status)$/.test(path);
   await searchCommands(planted, records, isRemote, ({ role }) => ({ admin, runner: runnerEnv })[role]);
   for (const isRead of [true, false]) {
     await searchMcp(planted, records.all, isRead);
@@ -158,7 +195,13 @@ Deno.test("on a server: no answer, page, log, alert, audit row or metric shows a
   assert.match(metrics, /loops_database_up/);
   secrets.search("the metrics", metrics);
   for (const table of ["audit_events", "preauth_audit_events"]) {
-    secrets.search(table, await eventually(`rows in ${table}`, async () => (await query(database.superuserDsn, `SELECT json_agg(t)::text AS rows FROM ${table} t`))[0].rows));
+    secrets.search(
+      table,
+      await eventually(
+        `rows in ${table}`,
+        async () => (await query(database.superuserDsn, `SELECT json_agg(t)::text AS rows FROM ${table} t`))[0].rows,
+      ),
+    );
   }
   secrets.search("the server's log", server.log);
   secrets.search("the runner's log", runner.log);
