@@ -27,27 +27,27 @@ export class DatabaseCopy {
   /** Whether anything wrote to the original while it was copied. */
   readonly isTorn: boolean;
   readonly tables: string[];
-  readonly #directory = Deno.makeTempDirSync({ prefix: "loops-import-" });
   readonly #database: DatabaseSync;
   readonly #statements = new Map<string, StatementSync>();
   readonly #fields = new Map<string, string>();
 
   constructor(path: string) {
+    const directory = Deno.makeTempDirSync({ prefix: "loops-import-" });
     try {
       const before = stampOf(path);
-      const copy = `${this.#directory}/loops.db`;
+      const copy = `${directory}/loops.db`;
       for (const part of PARTS.filter((part) => exists(path + part))) {
         Deno.copyFileSync(path + part, copy + part);
         Deno.chmodSync(copy + part, 0o600);
       }
       this.isTorn = stampOf(path) !== before;
       this.#database = new DatabaseSync(copy);
-      this.#database.exec("PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF");
+      this.#database.exec("PRAGMA trusted_schema = OFF; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY");
       const listed = this.query("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'");
       this.tables = [...listed].map(({ name }) => String(name));
-    } catch (error) {
-      Deno.removeSync(this.#directory, { recursive: true });
-      throw error;
+    } finally {
+      // The open file lives on without a name, so not even a kill leaves its secrets behind.
+      Deno.removeSync(directory, { recursive: true });
     }
   }
 
@@ -90,7 +90,6 @@ export class DatabaseCopy {
 
   [Symbol.dispose](): void {
     this.#database.close();
-    Deno.removeSync(this.#directory, { recursive: true });
   }
 }
 
