@@ -50,6 +50,8 @@ export function postgresDriver({ pool, wakeups, inserted }: Database, tenant: Te
         await transaction.commit([...lengthy ? [] : writes.map(stepOf), ...wakeups.announce(tenant.tenantId, topics)]);
         wakeups.ring(tenant.tenantId, topics);
         for (const write of writes) if ("verb" in write && write.verb === "insert") inserted(write.rows.length);
+        // Its statements may have added any number of rows, and the plans made for small tables would crawl.
+        if (lengthy) inserted(Infinity);
         return true;
       } catch (error) {
         await transaction.rollback();

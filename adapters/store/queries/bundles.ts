@@ -51,9 +51,12 @@ async function rivals({ driver }: Reader, runs: readonly Run[]): Promise<Map<str
   const byKey = new Map<string | undefined, string>(keyed.map(({ id, key }) => [key, id]));
   const found = new Map(runs.filter((run) => byKey.has(keyOf(run))).map((run) => [run.id, byKey.get(keyOf(run))!]));
   const slotted = Map.groupBy(runs.filter((run) => slotOf(run) !== null), ({ loopId }) => loopId);
-  const withHistory = await driver.query<{ id: string }>(`SELECT id FROM loops WHERE ${driver.among("id", "?1")}`, [
-    JSON.stringify([...slotted.keys()]),
-  ]);
+  const withHistory = await driver.query<{ id: string }>(
+    `SELECT id FROM loops WHERE ${driver.among("id", "?1")} ORDER BY id`,
+    [
+      JSON.stringify([...slotted.keys()]),
+    ],
+  );
   for (const run of withHistory.flatMap(({ id }) => slotted.get(id)!)) {
     const [holder] = await driver.query<{ id: string }>(
       "SELECT id FROM runs WHERE loop_id = ?1 AND slot_at = ?2 AND attempt = ?3",
@@ -83,7 +86,8 @@ export function bundleQueries(reader: Reader): BundleQueries {
       });
     },
     async existing(table, ids) {
-      const sql = `SELECT id FROM ${TABLES[table].name} WHERE ${driver.among("id", "?1")}`;
+      // The order keeps a plan that was made for an empty table on the primary key.
+      const sql = `SELECT id FROM ${TABLES[table].name} WHERE ${driver.among("id", "?1")} ORDER BY id`;
       const rows = ids.length > 0 ? await driver.query<{ id: string }>(sql, [JSON.stringify(ids)]) : [];
       return new Set(rows.map(({ id }) => id));
     },
