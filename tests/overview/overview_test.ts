@@ -1,29 +1,11 @@
 import assert from "node:assert/strict";
-import { openPostgres } from "../../adapters/store/postgres/open.ts";
-import { as } from "../postgres/support.ts";
 import { MINUTE, START_MS } from "../support/fake_clock.ts";
-import { startCluster } from "../support/postgres.ts";
+import { sharedPostgresFactory } from "../support/both_stores.ts";
 import { every, scenarioTests } from "../support/scenario.ts";
 import { sqliteFactory } from "../support/stores.ts";
 
 const DAILY = every(1440 * MINUTE);
-let cluster, database, service;
-let tenants = 0;
-
-Deno.test.beforeAll(async () => {
-  cluster = await startCluster();
-  database = await cluster.createInitializedDatabase();
-  service = await openPostgres({ ...database, warn: assert.fail });
-});
-
-Deno.test.afterAll(async () => {
-  await service?.close();
-  await cluster.stop();
-});
-
-async function postgresFactory() {
-  return { store: service.storeFor(as(await database.createTenant(`tenant-${++tenants}`))), close() {} };
-}
+const postgresFactory = sharedPostgresFactory();
 
 async function start(s, id: string) {
   await s.app.runNow({ id, mode: "schedule" });
