@@ -29,7 +29,7 @@ export type LoopsApplication = {
 const prepared = new Map<CapabilityName, { definition: Capability; schema: z.ZodMiniType }>();
 
 /** Validates `input` and runs one capability. */
-export async function invoke(
+async function invoke(
   context: Context,
   name: CapabilityName,
   input: unknown,

@@ -10,7 +10,7 @@ function sourcesIn(directory: string): string[] {
   });
 }
 
-/** Every source file, from the root, without tests, their helpers and the code that browsers run. */
+/** Every source file, from the root, without tests, their support and the code that browsers run. */
 export function sourceFiles(): string[] {
   return ["cli", "core", "adapters", "packaging"].flatMap(sourcesIn);
 }

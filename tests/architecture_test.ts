@@ -19,7 +19,7 @@ const STORE_CALL = /\b[sS]tore\.((loops|runs|work|receipts)\.\w+|get|all|commit|
 /** The product's source files in a layer, without their comment lines. */
 function sources(layer: string): { path: string; lines: string[] }[] {
   const paths = readdirSync(ROOT + layer, { recursive: true }).map((name) => `${layer}/${name}`)
-    .filter((path) => path.endsWith(".ts") && !/_test\.ts$|\/testing\//.test(path));
+    .filter((path) => /\.tsx?$/.test(path) && !/_test\.ts$|\/testing\//.test(path));
   assert.ok(paths.length > 0, `${layer} has no source`);
   return paths.map((path) => ({
     path,
@@ -36,7 +36,7 @@ function offences(files: ReturnType<typeof sources>, offends: (line: string, pat
 Deno.test("imports point from cli to adapters to core", () => {
   for (const [layer, allowed] of Object.entries(MAY_IMPORT)) {
     const pointsAstray = (line: string, path: string) =>
-      [...line.matchAll(/\b(?:from |import ?\(?)"(\.[^"]*\.ts)"/g)]
+      [...line.matchAll(/\b(?:from |import ?\(?)"(\.[^"]*\.tsx?)"/g)]
         .some(([, specifier]) => !allowed.includes(join(dirname(path), specifier).split("/")[0]));
     assert.deepEqual(offences(sources(layer), pointsAstray), []);
   }
@@ -51,4 +51,19 @@ Deno.test("only core calls a store", () => {
   const outside = [...sources("cli"), ...sources("adapters")].filter(({ path }) => !path.startsWith("adapters/store/"));
   assert.deepEqual(offences(outside, (line) => STORE_CALL.test(line)), []);
   assert.notDeepEqual(offences(sources("core"), (line) => STORE_CALL.test(line)), []);
+});
+
+Deno.test("adapters/legacy is reached from these files only", () => {
+  const registers = ({ path, lines }) => !path.startsWith("adapters/legacy/") && lines.join().includes("/legacy/");
+  assert.deepEqual(Object.keys(MAY_IMPORT).flatMap(sources).filter(registers).map(({ path }) => path).sort(), [
+    "adapters/admin/backfill_bundle.ts",
+    "adapters/http/api.ts",
+    "adapters/http/openapi_errors.ts",
+    "adapters/http/respond.ts",
+    "adapters/sdk/client.ts",
+    "cli/bundles/import.ts",
+    "cli/main.ts",
+    "cli/parse.ts",
+    "cli/runs/run_now.ts",
+  ]);
 });

@@ -4,7 +4,8 @@ import { globSync } from "node:fs";
 import { openAutomationsRuntimeBinding } from "../adapters/sdk/sdk.ts";
 import { TodosClient } from "../adapters/todos/client.ts";
 import { sessionContract } from "../core/agents/rights.ts";
-import { renderWorkflow } from "../core/templates/render.ts";
+import { findTemplate } from "../core/templates/find.ts";
+import { renderDefinition } from "../core/templates/render.ts";
 import { ROOT } from "../packaging/sources.ts";
 import { Cli } from "./support/cli.ts";
 import { Todos } from "./support/todos.ts";
@@ -75,9 +76,8 @@ Deno.test("hygiene list and cursor: an existing list is reused, and filing goes 
 
 Deno.test("generated schemas and branches say Loops, and a stored workflow keeps its old names", async () => {
   const values = { projectPath: "/repo", taskId: "t", provider: "claude", allowTools: "Read", safetyReason: "r" };
-  const { target } = (await renderWorkflow(undefined, "task-lifecycle", values)).steps.find(({ id }) =>
-    id === "worker"
-  );
+  const { steps } = await renderDefinition(await findTemplate(undefined, "task-lifecycle"), values);
+  const { target } = steps.find(({ id }) => id === "worker");
   assert.match(target.worktree.branch, /^loops\/repo\/t-[0-9a-f]{8}$/);
   assert.equal(sessionContract(target).schema, "loops.agent_session_contract.v1");
   await using cli = new Cli();

@@ -20,7 +20,7 @@ const FOREIGN_TABLE = `
   ORDER BY relname LIMIT 1`;
 
 /** The step that returns to the login's own rights. */
-export const AS_LOGIN: Step = ["SET LOCAL ROLE NONE"];
+const AS_LOGIN: Step = ["SET LOCAL ROLE NONE"];
 
 /** How far to migrate. */
 export interface MigrateOptions {

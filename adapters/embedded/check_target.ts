@@ -1,15 +1,7 @@
 import { invalid, quote } from "../../core/errors.ts";
 import type { Target } from "../../core/loops/target.ts";
+import { statOf } from "../process/stat.ts";
 import { argvOf, ownVariables } from "../worker/command.ts";
-
-/** What is at a path, if this user can see anything there. */
-export function statOf(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.statSync(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Refuses a target whose directory, environment file or prompt file is not there; with `program`, also one that could not start. */
 export async function checkTarget(

@@ -1,7 +1,8 @@
 import { messageOf, quote } from "../../core/errors.ts";
 import { allLoops } from "../../core/loops/pages.ts";
 import type { LoopView } from "../../core/loops/view.ts";
-import { checkTarget, statOf } from "./check_target.ts";
+import { statOf } from "../process/stat.ts";
+import { checkTarget } from "./check_target.ts";
 import type { Embedded } from "./open.ts";
 
 /** A slot this late is not merely waiting for the scheduler's next pass. */

@@ -5,7 +5,7 @@ import { readBytes } from "./body.ts";
 import { tokenOf } from "./protocol.ts";
 
 /** The header that holds a webhook's signature. */
-export const SIGNATURE_HEADER = "X-Hub-Signature-256";
+const SIGNATURE_HEADER = "X-Hub-Signature-256";
 
 /** The most tenants whose route of one name a delivery is tried against. */
 export const MAX_CANDIDATES = 16;

@@ -17,7 +17,7 @@ const USER_VERSION = 8;
 const ORPHANAGE_ID = "imported-goals";
 
 /** The tables whose rows become rows here. The lease is only checked, and the rest describe the schema. */
-export const READ_TABLES = [
+const READ_TABLES = [
   ...["loops", "loop_runs", "run_receipts", "daemon_lease", "workflow_specs", "workflow_runs", "workflow_step_runs"],
   ...["workflow_events", "workflow_invocations", "workflow_work_items", "goals", "goal_plan_nodes", "goal_runs"],
   ...["schema_migrations", "schema_compat"],

@@ -1,3 +1,5 @@
+import { statOf } from "../process/stat.ts";
+
 const databaseIn = (dataDir: string) => `${dataDir}/loops.db`;
 
 /** Its presence says that the `loops.db` beside it has been imported. */
@@ -6,11 +8,7 @@ const markIn = (dataDir: string) => `${dataDir}/imported-0.4`;
 /** What to tell a user whose data directory has a database of 0.4 that is not imported. Without one, it costs one stat. */
 export function importHint(dataDir: string): string | undefined {
   const path = databaseIn(dataDir);
-  try {
-    Deno.statSync(path);
-  } catch {
-    return undefined;
-  }
+  if (!statOf(path)) return undefined;
   try {
     Deno.openSync(markIn(dataDir)).close();
   } catch {

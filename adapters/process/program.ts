@@ -1,5 +1,6 @@
 import { LoopsError, quote } from "../../core/errors.ts";
 import type { Command } from "./spawner.ts";
+import { statOf } from "./stat.ts";
 
 const DEFAULT_PATH = "/usr/local/bin:/usr/bin:/bin";
 
@@ -21,13 +22,13 @@ export function findProgram(command: Command, isExecutable: (path: string) => bo
   const paths = candidates(command);
   const found = paths.find(isExecutable);
   if (found !== undefined) return found;
-  const file = paths.find((path) => stat(path)?.isFile);
+  const file = paths.find((path) => statOf(path)?.isFile);
   if (file !== undefined) throw startError(command, `${quote(file)} is not executable`);
   if (!command.argv[0]?.includes("/")) {
     throw startError(command, `program not found on PATH ${quote(command.env.PATH ?? DEFAULT_PATH)}`);
   }
   const [path = ""] = paths;
-  throw startError(command, stat(path) ? `${quote(path)} is not a file` : `program not found at ${quote(path)}`);
+  throw startError(command, statOf(path) ? `${quote(path)} is not a file` : `program not found at ${quote(path)}`);
 }
 
 /** Why the kernel says "not found" about a program that exists. */
@@ -37,8 +38,8 @@ export const MISSING_INTERPRETER = "the interpreter on its #! line was not found
 export function startError(command: Command, reason: string): LoopsError {
   const { cwd } = command;
   // Looking inside the directory also tests the permission to enter it.
-  if (cwd === undefined || stat(`${cwd}/.`)) return refusal(command, reason);
-  const info = stat(cwd);
+  if (cwd === undefined || statOf(`${cwd}/.`)) return refusal(command, reason);
+  const info = statOf(cwd);
   const fault = !info ? "does not exist" : info.isDirectory ? "cannot be entered" : "is not a directory";
   return refusal(command, `working directory ${quote(cwd)} ${fault}`);
 }
@@ -58,14 +59,6 @@ function candidates({ argv: [program = ""], cwd = ".", env }: Command): string[]
 }
 
 function isExecutableFile(path: string): boolean {
-  const info = stat(path);
+  const info = statOf(path);
   return info !== undefined && info.isFile && ((info.mode ?? 0) & 0o111) !== 0;
-}
-
-function stat(path: string): Deno.FileInfo | undefined {
-  try {
-    return Deno.statSync(path);
-  } catch {
-    return undefined;
-  }
 }

@@ -13,7 +13,7 @@ import { worktreeName } from "../../core/templates/agents.ts";
 import { validate } from "../../core/validate.ts";
 import { runTool } from "../agents/tool.ts";
 import { NO_SCRIPTS, withoutRepository } from "../agents/worktree.ts";
-import { statOf } from "../embedded/check_target.ts";
+import { statOf } from "../process/stat.ts";
 import type { TodosClient } from "../todos/client.ts";
 
 const TOOL_TIMEOUT_MS = 40_000;

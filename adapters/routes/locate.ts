@@ -1,5 +1,5 @@
 import { invalid, quote } from "../../core/errors.ts";
-import { statOf } from "../embedded/check_target.ts";
+import { statOf } from "../process/stat.ts";
 
 /** A directory with its links followed, and the top of the git repository that it lies in, or else itself. */
 export function locateProject(path: string): Promise<{ real: string; top: string }> {

@@ -3,7 +3,7 @@ import { Fields, isBag } from "../../core/routes/event.ts";
 import type { TaskSources } from "../../core/routes/ports.ts";
 import type { PullRequest } from "../../core/routes/task.ts";
 import { runTool } from "../agents/tool.ts";
-import { statOf } from "../embedded/check_target.ts";
+import { statOf } from "../process/stat.ts";
 import { TodosClient } from "../todos/client.ts";
 import { locateProject } from "./locate.ts";
 

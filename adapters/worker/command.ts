@@ -15,7 +15,7 @@ export function argvOf({ command, args = [], shell }: CommandTarget, shellPath?:
 }
 
 /** Where a target's environment file is. */
-export function envFilePath({ envFile, cwd }: Place): string | undefined {
+function envFilePath({ envFile, cwd }: Place): string | undefined {
   return envFile && cwd && !envFile.startsWith("/") ? `${cwd}/${envFile}` : envFile;
 }
 

@@ -1,4 +1,4 @@
-import { statOf } from "../../adapters/embedded/check_target.ts";
+import { statOf } from "../../adapters/process/stat.ts";
 import { providerFacts } from "../../core/agents/providers.ts";
 import type { LoopsApplication } from "../../core/application.ts";
 import { definitionSchema, newLoop } from "../../core/loops/create.ts";

@@ -58,7 +58,7 @@ const PROCESS_FLAGS = {
 } as const satisfies Flags;
 
 /** The flags that describe a command to run. */
-export const COMMAND_FLAGS = {
+const COMMAND_FLAGS = {
   cmd: { value: "COMMAND", help: "The line for the shell" },
   noShell: { help: "Start --cmd as a program, with the arguments after --" },
   stdin: { value: "TEXT", help: "What the command reads as its input" },
@@ -67,7 +67,7 @@ export const COMMAND_FLAGS = {
 } as const satisfies Flags;
 
 /** The flags that describe an agent to run. */
-export const AGENT_FLAGS = {
+const AGENT_FLAGS = {
   provider: { value: "NAME", help: "claude, codex, opencode, gemini, cursor, codewith or aicopilot" },
   prompt: { value: "TEXT", help: "What the agent is to do" },
   promptFile: { value: "FILE", help: "Read the prompt from this file at each run" },
@@ -100,14 +100,14 @@ export const AGENT_FLAGS = {
 } as const satisfies Flags;
 
 /** The flags that describe a stored workflow to run. */
-export const WORKFLOW_FLAGS = {
+const WORKFLOW_FLAGS = {
   workflow: { value: "WORKFLOW", help: "Its name or id" },
   input: { value: "NAME=VALUE", repeatable: true, help: "Set an input of the workflow" },
   ...PLACE_FLAGS,
 } as const satisfies Flags;
 
 /** The flags that make any kind of loop run until an objective is reached. */
-export const GOAL_FLAGS = {
+const GOAL_FLAGS = {
   goal: { value: "OBJECTIVE", help: "In each run, repeat the work until this is reached" },
   goalCheck: { value: "COMMAND", help: "The goal is reached once this exits 0; no model is needed" },
   goalModel: { value: "MODEL", help: "The model that plans and audits" },

@@ -3,7 +3,7 @@ import { APPLY_COMMAND } from "../definitions/commands.ts";
 import { LABEL_FILTER } from "../loops/flags.ts";
 
 /** The flag of every command that brings loops in from elsewhere. */
-export const ACTIVATE_FLAG = {
+const ACTIVATE_FLAG = {
   help: "Start the loops at once; without it they arrive held, as their old scheduler may still run",
 } as const satisfies Flag;
 

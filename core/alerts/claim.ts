@@ -9,7 +9,7 @@ import { type Parcel, SEND_TIMEOUT_MS } from "./parcel.ts";
 import { targetOf } from "./target.ts";
 
 /** The most alerts in one message. */
-export const MAX_DIGEST = 100;
+const MAX_DIGEST = 100;
 
 const DUE_PER_CLAIM = 256;
 const LEASE_MARGIN_MS = 10_000;

@@ -6,7 +6,7 @@ import type { Delivery } from "./delivery.ts";
 import { hiddenTarget } from "./target.ts";
 
 /** Room for every loop of a large tenant to fail and recover. Past it the oldest are given up. */
-export const MAX_PENDING = 50_000;
+const MAX_PENDING = 50_000;
 
 /** How many delivered, and how many failed, deliveries stay to be looked at. */
 export const KEPT_FINISHED = 1000;

@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { integer, list, MAX_DURATION_MS, text } from "../fields.ts";
 
 /** The most targets of a loop, or of a tenant's default. */
-export const MAX_TARGETS = 16;
+const MAX_TARGETS = 16;
 
 const URL_KINDS = ["webhook", "slack", "discord", "ntfy", "ping"] as const;
 const HIDDEN = "***";

@@ -38,7 +38,7 @@ export const LEDGER_LOST =
   'The record of the shared budgets was damaged; no agent starts until "loops budget set" or "loops budget clear"';
 
 /** The ledger of a tenant that has none yet. */
-export function emptyLedger(): Ledger {
+function emptyLedger(): Ledger {
   return { id: LEDGER_ID, version: 0, reservations: {}, holds: {} };
 }
 

@@ -37,7 +37,7 @@ function prefixOf(loop: LoopView, { home, loopsHome }: Places): string[] {
 }
 
 /** `repo-DIRECTORY-TASK` or `machine-TASK`. Where, how often and by whom a loop runs are no part of its task. */
-export function canonicalName(loop: LoopView, places: Places): string {
+function canonicalName(loop: LoopView, places: Places): string {
   const prefix = prefixOf(loop, places);
   const parts = loop.name.toLowerCase().split(":");
   const isAgent = (part: string) => parts.length > 1 && (PROVIDERS.some((name) => name === part) || ACCOUNT.test(part));

@@ -3,7 +3,7 @@ import { LOOP_STATUSES } from "../loops/loop.ts";
 import { runSchema } from "../runs/view.ts";
 
 /** What a failure most likely comes from. */
-export const CLASSIFICATIONS = [
+const CLASSIFICATIONS = [
   "timeout",
   "restart_interrupted",
   "circuit_breaker",
@@ -29,7 +29,7 @@ export const SEVERITIES = ["critical", "high", "medium", "low"] as const;
 const optionalText = () => z.optional(z.string());
 
 /** Something that a person should look at. The same cause keeps the same fingerprint. */
-export const findingSchema = () =>
+const findingSchema = () =>
   z.object({
     kind: z.enum(["latest-run", "overdue", "stale-running", "runner", "daemon", "doctor", "preflight", "hygiene"]),
     severity: z.enum(SEVERITIES),

@@ -10,7 +10,7 @@ const MAX_VARIABLES = 1000;
 const DEFAULT_COMMAND_TIMEOUT_MS = 30 * 60_000;
 
 /** An agent's retries keep printing, so only a limit on the whole run is sure to end it. */
-export const DEFAULT_AGENT_TIMEOUT_MS = 2 * 3_600_000;
+const DEFAULT_AGENT_TIMEOUT_MS = 2 * 3_600_000;
 
 /** Workers have separate capacity for each lane. */
 export const LANES = ["command", "agent"] as const;

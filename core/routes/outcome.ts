@@ -4,7 +4,7 @@ import type { WorkItem } from "./item.ts";
 import { MAX_ATTEMPTS } from "./settings.ts";
 
 /** Refunded attempts in a row, after which an item is a dead letter all the same. */
-export const MAX_REFUNDS = 20;
+const MAX_REFUNDS = 20;
 const GATE_STEPS = ["triage", "planner", "plan"];
 const GATE_DEATH_MS = MINUTE_MS;
 

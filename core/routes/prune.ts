@@ -12,7 +12,7 @@ import { isFinal, type WorkItem } from "./item.ts";
 import { progressOf } from "./wake.ts";
 
 /** An event that is forgotten would run again, so this outlasts any sender's retries. */
-export const MIN_AGE_DAYS = 30;
+const MIN_AGE_DAYS = 30;
 /** A commit holds up every other writer. */
 const PAGE = 100;
 

@@ -4,7 +4,7 @@ import { recoverRuns } from "../work/recovery.ts";
 import { rest, type ServiceContext } from "./service.ts";
 
 /** How long a repeated write still gets its first answer. */
-export const REQUEST_MEMORY_MS = 86_400_000;
+const REQUEST_MEMORY_MS = 86_400_000;
 
 /** Abandons every tenant's runs whose lease ran out, and forgets old requests. */
 export class Upkeep {

@@ -1,11 +1,9 @@
 import { invalid } from "../errors.ts";
-import type { Store } from "../ports.ts";
 import { validate } from "../validate.ts";
 import { checkWorkflow } from "../workflows/check.ts";
 import { type WorkflowDefinition, workflowDefinitionSchema } from "../workflows/workflow.ts";
 import { checkConfined } from "./access.ts";
 import { variablesOf, withAgentDefaults } from "./agents.ts";
-import { findTemplate } from "./find.ts";
 import { filler, mapStrings } from "./placeholders.ts";
 import type { TemplateDefinition } from "./template.ts";
 import { resolveValues, type Values } from "./values.ts";
@@ -84,14 +82,4 @@ export async function renderDefinition(
   checkConfined(definition, { breakGlass, readOnly: agents?.readOnly });
   checkWorkflow(definition);
   return definition;
-}
-
-/** Renders the built-in or stored template with this id or name. Without a store, only built-in ones are found. */
-export async function renderWorkflow(
-  store: Store | undefined,
-  reference: string,
-  given: Record<string, unknown>,
-  options?: RenderOptions,
-): Promise<WorkflowDefinition> {
-  return await renderDefinition(await findTemplate(store, reference), given, options);
 }

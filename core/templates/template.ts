@@ -8,7 +8,7 @@ export const MAX_VARIABLES = 200;
 /** The longest value, in characters. */
 export const MAX_VALUE_LENGTH = 1_000_000;
 
-export const VARIABLE_TYPES = [
+const VARIABLE_TYPES = [
   "string",
   "number",
   "boolean",

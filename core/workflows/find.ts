@@ -7,7 +7,7 @@ import { didYouMean } from "../suggest.ts";
 import type { Workflow } from "./workflow.ts";
 
 /** The workflow with this id, name or unique id prefix, if there is one. */
-export async function lookUpWorkflow(store: Store, reference: string): Promise<Workflow | undefined> {
+async function lookUpWorkflow(store: Store, reference: string): Promise<Workflow | undefined> {
   const found = (await store.get("workflows", [reference]))[0] ?? await store.workflows.named(reference);
   if (found || !isIdPrefix(reference)) return found;
   const [first, second] = await store.workflows.withIdPrefix(reference);

@@ -14,7 +14,7 @@ async function git(root: string, ...args: string[]): Promise<string | undefined>
 }
 
 /** The commit that the files under `root` are exactly, if there is one. */
-export async function cleanCommit(root: string): Promise<string | undefined> {
+async function cleanCommit(root: string): Promise<string | undefined> {
   const changes = await git(root, "status", "--porcelain", "--untracked-files=all");
   return changes === "" ? git(root, "rev-parse", "HEAD") : undefined;
 }

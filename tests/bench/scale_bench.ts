@@ -32,7 +32,7 @@ async function filled(site: Site, size: typeof SMALL): Promise<Site> {
   return site;
 }
 
-export async function commandFigures(store: string, [small, large]: Pair<Site>): Promise<Figure[]> {
+async function commandFigures(store: string, [small, large]: Pair<Site>): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const command of ["list", "show job-7", "runs", "why job-7", "create command NAME --cmd true --every 1d"]) {
     const on = ({ machine, env }: Site) => () =>
@@ -43,7 +43,7 @@ export async function commandFigures(store: string, [small, large]: Pair<Site>):
   return figures;
 }
 
-export async function latenessFigures(store: string, sites: Pair<Site>): Promise<Figure[]> {
+async function latenessFigures(store: string, sites: Pair<Site>): Promise<Figure[]> {
   const results = [];
   for (const site of sites) {
     results.push(await latenessOf(site.machine, TIMED_LOOPS, site));
@@ -58,7 +58,7 @@ export async function latenessFigures(store: string, sites: Pair<Site>): Promise
 }
 
 /** Times every capability through every interface, and prints the slowest, each by its slowest interface. */
-export async function printSlowest(store: string, sites: Pair<Site>): Promise<void> {
+async function printSlowest(store: string, sites: Pair<Site>): Promise<void> {
   await using stack = new AsyncDisposableStack();
   const timers = [await timersOf(sites[0], stack), await timersOf(sites[1], stack)];
   const rows = [];

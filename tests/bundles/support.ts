@@ -4,8 +4,8 @@ import { bundleSource } from "../../adapters/bundles/source.ts";
 import { writeBundle } from "../../adapters/bundles/write.ts";
 import { SECTIONS } from "../../core/bundles/sections.ts";
 
-export const COURSE = { progress() {}, signal: new AbortController().signal };
-export const APPLY = { apply: true, replace: false, activate: false, partial: false, runs: true, ...COURSE };
+const COURSE = { progress() {}, signal: new AbortController().signal };
+const APPLY = { apply: true, replace: false, activate: false, partial: false, runs: true, ...COURSE };
 export const shell = (command: string, more = {}) => ({ type: "command", shell: true, command, ...more });
 
 /** Exports through a real file, checks its hash, and returns its content. */

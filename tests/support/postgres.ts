@@ -48,9 +48,6 @@ export async function query(dsn: string, sql: string, params: unknown[] = []) {
   return [...await pool.unsafe(sql, params as never[])];
 }
 
-/** A database that `loops admin init` has set up. */
-export type TestDatabase = Awaited<ReturnType<Cluster["createInitializedDatabase"]>>;
-
 /** A disposable PostgreSQL on loopback, which `stop` or `await using` removes. */
 export class Cluster {
   readonly #bin: string;

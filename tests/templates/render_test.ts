@@ -3,8 +3,8 @@ import * as fc from "fast-check";
 import { PROVIDERS } from "../../core/agents/providers.ts";
 import { rightsOf } from "../../core/agents/rights.ts";
 import { checkTemplate } from "../../core/templates/check.ts";
-import { builtinTemplates } from "../../core/templates/find.ts";
-import { renderDefinition, renderWorkflow } from "../../core/templates/render.ts";
+import { builtinTemplates, findTemplate } from "../../core/templates/find.ts";
+import { renderDefinition } from "../../core/templates/render.ts";
 import { templateDefinitionSchema } from "../../core/templates/template.ts";
 import { referencesOf } from "../../core/workflows/references.ts";
 
@@ -31,8 +31,8 @@ const BUILTINS = {
   "routing-remediation": [{}, "required", ["routing-doctor-preflight", ...PAIR]],
 };
 
-const builtin = (id, values = {}, options?) =>
-  renderWorkflow(undefined, id, { projectPath: "/repo", ...BUILTINS[id][0], ...values }, options);
+const builtin = async (id, values = {}, options?) =>
+  renderDefinition(await findTemplate(undefined, id), { projectPath: "/repo", ...BUILTINS[id][0], ...values }, options);
 const agentsOf = ({ steps }) => steps.map(({ target }) => target).filter(({ type }) => type === "agent");
 const custom = (target, variables = [{ name: "v" }], step = {}) =>
   templateDefinitionSchema().parse({

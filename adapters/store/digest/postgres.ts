@@ -32,7 +32,7 @@ const FIXED_SPELLING = "SELECT set_config('TimeZone', 'UTC', true), set_config('
 const asText: AsText = (column, isBytes) => isBytes ? `encode(${column}, 'hex')` : `${column}::text`;
 
 /** Every table; or with `ofTenant`, those that SQLite has too, without their tenant column. */
-export async function postgresTables(connection: Connection, { ofTenant = false } = {}): Promise<TableShape[]> {
+async function postgresTables(connection: Connection, { ofTenant = false } = {}): Promise<TableShape[]> {
   return parentsFirst(await rowsOf<TableShape>(connection, [SHAPES, [ofTenant]]));
 }
 

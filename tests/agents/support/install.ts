@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 
 /** The releases that the tests run. */
-export const PINNED = {
+const PINNED = {
   claude: "@anthropic-ai/claude-code@2.1.358",
   codex: "@openai/codex@0.177.4",
   opencode: "opencode-ai@1.19.5",

@@ -5,7 +5,7 @@ import { agentOutcomeSchema, type Usage } from "../../../core/agents/outcome.ts"
 import type { AgentSettings } from "../../../core/agents/target.ts";
 
 /** The variables of a job that runs only the system's programs. */
-export const BARE_ENV = { PATH: "/usr/bin:/bin" };
+const BARE_ENV = { PATH: "/usr/bin:/bin" };
 
 /** Settings with the defaults that a test does not care about. */
 export function settingsOf(settings: Partial<AgentSettings>): AgentSettings {

@@ -1,3 +1,4 @@
+import { ITEM_STATUSES } from "../../../../core/routes/item.ts";
 import type { WorkItemView } from "../../../../core/routes/view.ts";
 import { useLive } from "../live.ts";
 import { Card, Empty, Loaded, PageHead, When } from "../parts/layout.tsx";
@@ -7,16 +8,6 @@ import { choiceIn, offsetIn, type Route, runLink } from "../route.ts";
 import { api } from "../session.ts";
 
 const PAGE = 25;
-const STATUSES: WorkItemView["status"][] = [
-  "queued",
-  "deferred",
-  "admitted",
-  "running",
-  "succeeded",
-  "failed",
-  "dead_letter",
-  "cancelled",
-];
 
 const COLUMNS: Column<WorkItemView>[] = [
   {
@@ -37,14 +28,14 @@ const COLUMNS: Column<WorkItemView>[] = [
 
 /** What became of the events that routes took in. */
 export function RoutesPage({ query }: Route) {
-  const page = { status: choiceIn(query, "status", STATUSES), offset: offsetIn(query), limit: PAGE };
+  const page = { status: choiceIn(query, "status", ITEM_STATUSES), offset: offsetIn(query), limit: PAGE };
   const live = useLive({ load: () => api.listWorkItems(page) }, [String(query)]);
   return (
     <>
       <PageHead title="Routes" below="Each event that arrived, and the run that it became" />
       <Card>
         <div class="toolbar">
-          <Tabs name="status" all="All" choices={STATUSES} current={page.status} />
+          <Tabs name="status" all="All" choices={ITEM_STATUSES} current={page.status} />
         </div>
         <Loaded live={live}>
           {({ workItems }) => (
