@@ -1,11 +1,11 @@
 import type { DatabaseSync } from "node:sqlite";
 import { setImmediate } from "node:timers/promises";
 import type { Progress, TableShape } from "../store/digest/digest.ts";
-import { sqliteTables } from "../store/digest/sqlite.ts";
+import { fittingRows, sqliteTables } from "../store/digest/sqlite.ts";
 import { type Connection, rowsOf, type Step } from "../store/postgres/pool.ts";
 
 const BATCH_ROWS = 4000;
-const BATCH_BYTES = 2 * 1024 * 1024;
+const BATCH_BYTES = 1024 * 1024;
 
 /** A plan that was made for an empty table would read all of it for each foreign key that it checks. */
 const ANALYZE_GROWN: Step = ["SELECT open_loops_analyze_grown_tables()"];
@@ -51,7 +51,7 @@ function* batchesOf(database: DatabaseSync, { name }: TableShape, tenantId: stri
   for (let after = 0, limit = BATCH_ROWS;;) {
     const { rows, last, bytes } = measure.get(after, limit) as { rows: number; last: number; bytes: number };
     if (rows === 0) return;
-    limit = Math.max(1, Math.min(BATCH_ROWS, Math.floor(0.9 * rows * BATCH_BYTES / (bytes + 1))));
+    limit = fittingRows(rows, bytes, { rows: BATCH_ROWS, bytes: BATCH_BYTES });
     if (bytes > BATCH_BYTES && rows > 1) continue;
     yield [[insert, [tenantId, ...Object.values(read.get(after, last)!)]], rows];
     after = last;

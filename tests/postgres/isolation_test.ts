@@ -12,7 +12,7 @@ import { as, serve, sharedCluster } from "./support.ts";
 const cluster = sharedCluster();
 
 const WITHOUT_TENANT = ["open_loops_schema_migrations", "loops_schema_migrations", "preauth_audit_events"];
-const TENANCY_TABLES = ["api_keys", "audit_events", "principals", "tenant_memberships", "tenants"];
+const TENANCY_TABLES = ["api_keys", "audit_events", "principals", "tenant_memberships", "tenants", "transfers"];
 const DENIED = "42501";
 
 const COLUMNS = `
@@ -76,6 +76,7 @@ Deno.test("unfiltered SQL as the runtime role reaches only its own tenant, on on
   await using superuser = openPool(db.superuserDsn, { max: 1 });
   for (const tenant of ["a", "b"]) await db.createKey({ tenant, principal: "same", role: "admin" });
   const inserts = dataTables.flatMap((table) => [[insertOf(table, a)], [insertOf(table, b)]]);
+  inserts.push([`INSERT INTO transfers (tenant_id, id, proof) VALUES ('${a}', 'one', '{}')`]);
   await rowsOf(superuser, ["SET LOCAL session_replication_role = replica"], ...inserts);
 
   await using runtime = openPool(db.runtimeDsn, { max: 1 });

@@ -11,7 +11,7 @@ import { serve, sharedCluster } from "./support.ts";
 
 const cluster = sharedCluster();
 const ALL = POSTGRES_MIGRATIONS.map(({ id }) => id);
-const TENANCY = ["0009_tenant_backfill", "0010_tenant_enforce", "0011_transfers"];
+const TENANCY = ["0009_tenant_backfill", "0010_tenant_enforce"];
 const LEDGER = "open_loops_schema_migrations";
 
 const open = async (dsns) => (await openPostgres({ ...dsns, warn: assert.fail })).close();

@@ -26,7 +26,8 @@ export type AsText = (column: string, isBytes: boolean) => string;
 
 const ROWS_PER_REPORT = 2000;
 
-const identifier = (name: string) => `"${name.replaceAll('"', '""')}"`;
+/** A name, quoted for SQL. */
+export const identifier = (name: string) => `"${name.replaceAll('"', '""')}"`;
 const byName = (a: { name: string }, b: { name: string }) => a.name < b.name ? -1 : 1;
 
 /** Puts the catalog's tables in the order of `Digests`, in which their rows can also be inserted. */
@@ -63,10 +64,10 @@ export class TableHasher {
     this.#hash.update(`${columns.toSorted(byName).map((column) => column.name)}\n`);
   }
 
-  /** Takes the result of `rowText`, as a string or in UTF-8. */
-  add(row: string | Uint8Array): void {
-    this.#hash.update(row);
-    if (++this.#rows % ROWS_PER_REPORT === 0) this.#progress?.(`Hashed ${this.#rows} rows of ${this.#table}`);
+  /** Takes the results of `rowText` for that many rows, joined, as a string or in UTF-8. */
+  add(texts: string | Uint8Array, rows = 1): void {
+    this.#hash.update(texts);
+    if ((this.#rows += rows) % ROWS_PER_REPORT < rows) this.#progress?.(`Hashed ${this.#rows} rows of ${this.#table}`);
   }
 
   end(): TableDigest {
