@@ -3,12 +3,10 @@ import { setImmediate } from "node:timers/promises";
 import type { Progress, TableShape } from "../store/digest/digest.ts";
 import { fittingRows, sqliteTables } from "../store/digest/sqlite.ts";
 import { type Connection, rowsOf, type Step } from "../store/postgres/pool.ts";
+import { ANALYZE_GROWN } from "../store/postgres/statistics.ts";
 
 const BATCH_ROWS = 4000;
 const BATCH_BYTES = 1024 * 1024;
-
-/** A plan that was made for an empty table would read all of it for each foreign key that it checks. */
-const ANALYZE_GROWN: Step = ["SELECT open_loops_analyze_grown_tables()"];
 
 /** How a batch of one column travels: packed into one text by SQLite, and unpacked by PostgreSQL. */
 interface Packing {
@@ -71,6 +69,7 @@ export async function copyRows(
     // Each batch is read while the server inserts the one before it.
     for (const [insert, rows] of batchesOf(database, table, tenantId)) {
       await inserting;
+      // A plan that was made for an empty table would read all of it for each foreign key that it checks.
       inserting = rowsOf(connection, insert, ANALYZE_GROWN);
       inserting.catch(() => {});
       progress?.(`Copied ${copied += rows} rows of ${table.name}`);

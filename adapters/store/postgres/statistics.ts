@@ -1,5 +1,8 @@
 import { isLoopsError, messageOf } from "../../../core/errors.ts";
-import { assume, type Pool, rowsOf } from "./pool.ts";
+import { assume, type Pool, rowsOf, type Step } from "./pool.ts";
+
+/** Renews the statistics of the tables that have outgrown theirs. */
+export const ANALYZE_GROWN: Step = ["SELECT open_loops_analyze_grown_tables()"];
 
 /** How many rows a server inserts between two looks at the tables' sizes. */
 export const ROWS_PER_LOOK = 200;
@@ -14,7 +17,7 @@ export function watchGrowth(pool: Pool, warn: (message: string) => void): (rows:
   return (rows) => {
     if ((rowsSinceLook += rows) < ROWS_PER_LOOK || looking) return;
     [rowsSinceLook, looking] = [0, true];
-    rowsOf(pool, assume("runtime"), ["SELECT open_loops_analyze_grown_tables()"])
+    rowsOf(pool, assume("runtime"), ANALYZE_GROWN)
       .catch((error) => isLoopsError(error, "STORAGE_UNREACHABLE") || warn(messageOf(error)))
       .finally(() => looking = false);
   };
