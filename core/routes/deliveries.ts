@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { sharedReads } from "../batching.ts";
 import { sha256 } from "../canonical.ts";
 import { capability } from "../capability.ts";
 import { invalid, LoopsError } from "../errors.ts";
@@ -22,8 +23,12 @@ async function route(context: Context, request: Request, dryRun?: boolean, signe
   return await deliver(context, { request, identity, signedAs, requestKey: context.requestKey });
 }
 
-async function named({ store }: Context, name: string): Promise<Omit<Request, "event">> {
-  const { settings, name: routeName } = await findRoute(store, name);
+const readRoute = sharedReads<Route>();
+
+async function named({ store, tenantId }: Context, name: string): Promise<Omit<Request, "event">> {
+  const find = () => findRoute(store, name);
+  // Only a server pays a round trip for each read.
+  const { settings, name: routeName } = await (tenantId ? readRoute(JSON.stringify([tenantId, name]), find) : find());
   return { settings, routeName };
 }
 

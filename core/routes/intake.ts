@@ -1,3 +1,4 @@
+import { inBatches } from "../batching.ts";
 import { decide } from "../decide.ts";
 import { LoopsError } from "../errors.ts";
 import type { Context } from "../ports.ts";
@@ -12,7 +13,6 @@ import { catchUp, isRefusal } from "./sweep.ts";
 
 /** The most items of a tenant that have not ended. */
 export const MAX_OPEN_ITEMS = 100_000;
-const MAX_BATCH = 256;
 
 /** An eligible event on its way in. */
 export interface Delivery {
@@ -155,28 +155,11 @@ async function takeAll(context: Context, deliveries: readonly Delivery[]): Promi
   });
 }
 
-interface Waiter extends PromiseWithResolvers<Answer> {
-  context: Context;
-  delivery: Delivery;
-}
-
-/** By tenant, the deliveries that arrived while a batch was being decided. */
-const waiting = new Map<unknown, Waiter[]>();
-
-async function work(tenant: unknown, queue: Waiter[]): Promise<void> {
-  while (queue.length > 0) {
-    const batch = queue.splice(0, MAX_BATCH);
-    const answers = await takeAll(batch[0]!.context, batch.map(({ delivery }) => delivery))
-      .catch((error: Error) => batch.map(() => error));
-    answers.forEach((answer, at) => answer instanceof Error ? batch[at]!.reject(answer) : batch[at]!.resolve(answer));
-  }
-  waiting.delete(tenant);
-}
+const takeInTurn = inBatches((calls: { context: Context; delivery: Delivery }[]) =>
+  takeAll(calls[0]!.context, calls.map(({ delivery }) => delivery))
+);
 
 /** Records and admits an event. A tenant's deliveries all guard one row, so those that come together share a commit. */
 export function deliver(context: Context, delivery: Delivery): Promise<Answer> {
-  const tenant = context.tenantId ?? context.store;
-  const waiter = { context, delivery, ...Promise.withResolvers<Answer>() };
-  if (!waiting.get(tenant)?.push(waiter)) work(tenant, waiting.set(tenant, [waiter]).get(tenant)!);
-  return waiter.promise;
+  return takeInTurn(context.tenantId ?? context.store, { context, delivery });
 }
