@@ -10,6 +10,7 @@ import { type Claims, keyRefused, verifyToken } from "./token.ts";
 /** A new key works at once, even where the clock is this far behind that of the machine that made it. */
 const CLOCK_SKEW_MS = 60_000;
 const MAX_AUDITED_LENGTH = 200;
+const MAX_REMEMBERED_TOKENS = 10_000;
 
 /** What keys are checked against. */
 export interface Gate {
@@ -33,6 +34,18 @@ export interface Admission {
   tenantId: string;
   keyId: string;
   actor: Actor;
+}
+
+const verified = new Map<string, { signingKey: string; reading: [Claims, string] }>();
+
+/** A key's claims and hash. They never change and each takes a trip to another thread, so a valid key's are kept. */
+async function readToken(token: string, signingKey: string): Promise<[Claims, hash: string]> {
+  const known = verified.get(token);
+  if (known?.signingKey === signingKey) return known.reading;
+  const reading = await Promise.all([verifyToken(token, signingKey), sha256(token)]);
+  if (verified.size >= MAX_REMEMBERED_TOKENS) verified.clear();
+  verified.set(token, { signingKey, reading });
+  return reading;
 }
 
 const expiryOf = ({ exp }: Claims) => exp === null ? null : exp * 1000;
@@ -94,7 +107,7 @@ export async function authorize(gate: Gate, request: AccessRequest): Promise<Adm
   let record: KeyRecord | undefined;
   try {
     if (!token) throw new LoopsError("MISSING_TOKEN", "Cannot take the request: it has no API key");
-    const [claims, tokenHash] = await Promise.all([verifyToken(token, gate.signingKey), sha256(token)]);
+    const [claims, tokenHash] = await readToken(token, gate.signingKey);
     key = { keyId: claims.kid, tokenHash };
     checkLifetime(claims, gate.now);
     record = await gate.keys.find(key).catch((cause) => {
