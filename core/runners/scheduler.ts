@@ -14,6 +14,8 @@ export class Scheduler {
   readonly #service: ServiceContext;
   /** The tenants whose last pass failed, with the time of their next. */
   readonly #retryAt = new Map<string, number>();
+  /** The tenants whose last pass left loops due. */
+  readonly #behind = new Set<string>();
   #databaseAway = false;
 
   constructor(service: ServiceContext) {
@@ -26,7 +28,9 @@ export class Scheduler {
     const due = await this.#findDue();
     if (!due) return clock.now() + AFTER_FAILURE_MS;
     let nextAt = due.nextAt !== undefined && due.nextAt > due.now ? due.nextAt : Infinity;
-    for (const tenantId of due.tenantIds) {
+    // A tenant with one due loop must not wait for the full pass of one with thousands.
+    const rank = (tenantId: string) => Number(this.#behind.has(tenantId));
+    for (const tenantId of due.tenantIds.toSorted((a, b) => rank(a) - rank(b))) {
       if (!signal?.aborted) nextAt = Math.min(nextAt, await this.#pass(tenantId));
     }
     return nextAt;
@@ -75,6 +79,8 @@ export class Scheduler {
       const { more } = await runPass(contextFor(tenantId), { schedules: true });
       reachability.confirm();
       this.counts.passes++;
+      if (more) this.#behind.add(tenantId);
+      else this.#behind.delete(tenantId);
       if (this.#retryAt.delete(tenantId)) warn(`Tenant ${tenantId} is scheduled again`);
       // What is still due after a short pass is held by a rival, who needs a moment.
       return clock.now() + (more ? 0 : MIN_LOOK_GAP_MS);

@@ -13,9 +13,10 @@ async function services(...tenantIds) {
   const clock = new FakeClock();
   const reachability = new Reachability(clock);
   const opened = Object.fromEntries(await Promise.all(tenantIds.map(async (id) => [id, await sqliteFactory()])));
-  const state = { warnings: [], failing: new Set(), looks: 0, notify: () => {} };
+  const state = { warnings: [], served: [], failing: new Set(), looks: 0, notify: () => {} };
   const warn = (message) => state.warnings.push(message);
   const contextFor = (id) => {
+    state.served.push(id);
     if (state.failing.has(id)) throw new Error("broken");
     return { store: opened[id].store, clock, warn, actor: { id: "test" }, reachableSince: () => reachability.since() };
   };
@@ -45,13 +46,16 @@ async function services(...tenantIds) {
   });
 }
 
-Deno.test("a tenant with many due loops gets one pass, like any other", async () => {
+Deno.test("a tenant with many due loops gets one pass, after the others", async () => {
   await using s = await services("big", "small");
   await inParallel(300, (index) => s.once("big", `job-${index}`, 0));
   await s.once("small", "job", 0);
   assert.equal(await s.scheduler.round(), START_MS);
   assert.deepEqual([await s.runs("big"), await s.runs("small")], [256, 1]);
+  await s.once("small", "second", 0);
+  s.served.length = 0;
   await s.scheduler.round();
+  assert.deepEqual(s.served, ["small", "big"]);
   assert.equal(await s.runs("big"), 300);
 });
 
