@@ -7,11 +7,13 @@ import type { Position } from "./queries_port.ts";
 import { withoutSecrets } from "./secrets.ts";
 import { type Kind, KIND_OF, type RowOf, RUN_SECTIONS, SECRET_SECTIONS, SECTIONS } from "./sections.ts";
 
+const MAX_DEPTH = 100;
+
 const cursorSchema = () =>
   z.strictObject({
     section: z.enum(SECTIONS),
     newestRunId: text(1000),
-    depth: integer(0, 100),
+    depth: integer(0, MAX_DEPTH),
     after: text(1000),
     offset: integer(0, Number.MAX_SAFE_INTEGER),
   });
@@ -61,7 +63,7 @@ export const exportPage = capability({
     const following = SECTIONS.slice(SECTIONS.indexOf(section) + 1).find((other) => !unwanted.includes(other));
     const next = rows.length > 0
       ? { ...at, ...placeOf(rows.at(-1)!) }
-      : section === "parts" && at.after !== ""
+      : section === "parts" && at.after !== "" && at.depth < MAX_DEPTH
       ? startOf(section, at.depth + 1)
       : following && startOf(following);
     const shown = rows.filter((row) => !isScaffolding(row)).map(outward);
