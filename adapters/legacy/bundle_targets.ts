@@ -38,6 +38,16 @@ function settleAllowlist(agent: AgentTarget, tell: Tell): void {
   }
 }
 
+/** 0.4 left the default mode to the provider, and claude then refused every edit. */
+function spellOutDefaultMode(agent: Bag, tell: Tell): void {
+  if (agent.provider === "claude") {
+    agent.permissionMode = "plan";
+    tell('Its permission mode is written out as "plan", as 0.4 let claude edit nothing; "default" now allows edits');
+  } else if (agent.provider === "opencode" || agent.provider === "aicopilot") {
+    tell(`Its ${agent.provider} now runs only the commands on its allow-list, where 0.4 let it run any`);
+  }
+}
+
 function spellOutAgent(agent: Bag, stepTimeoutMs: unknown, tell: Tell): void {
   if (agent.timeoutMs === undefined) {
     agent.timeoutMs = null;
@@ -53,9 +63,7 @@ function spellOutAgent(agent: Bag, stepTimeoutMs: unknown, tell: Tell): void {
     agent.promptFile = undefined;
     tell("Its prompt is the copy that 0.4 stored, and its file is not read again");
   }
-  if (agent.provider === "claude" && (agent.permissionMode ?? "default") === "default") {
-    tell('Its claude may now edit files in its directory, which 0.4 refused; the mode "plan" keeps it to reading');
-  }
+  if ((agent.permissionMode ?? "default") === "default") spellOutDefaultMode(agent, tell);
 }
 
 /** A target that means what this one meant in 0.4. Refuses one that Loops would not create. */

@@ -1,6 +1,7 @@
 import { messageOf } from "../../core/errors.ts";
 import { compact } from "../../core/fields.ts";
 import { checkWorkflow, problemsOf } from "../../core/workflows/check.ts";
+import { referencesOf } from "../../core/workflows/references.ts";
 import type { Bag } from "../../core/routes/event.ts";
 import { type WorkflowDefinition, workflowDefinitionSchema } from "../../core/workflows/workflow.ts";
 import { bagOf, descriptionOf, fitted, type Tell } from "./bundle_fields.ts";
@@ -15,11 +16,15 @@ export function standInWorkflow(name: string): WorkflowDefinition {
 
 /** Without `mends`, a step that Loops would refuse goes on as it is, for the import to refuse. */
 async function stepOf(step: Bag, mends: boolean, tell: Tell): Promise<Bag> {
-  const target = await targetOf(withoutReferences(step.target, tell), tell, step.timeoutMs).catch((error) => {
-    if (!mends) return step.target;
-    tell(`Step "${step.id}" fails until the workflow is defined again: ${messageOf(error)}`);
+  const standIn = (cause: string) => {
+    tell(`Step "${step.id}" fails until the workflow is defined again: ${cause}`);
     return STAND_IN;
-  });
+  };
+  const target = await targetOf(withoutReferences(step.target, tell), tell, step.timeoutMs).then(
+    // Unlike a prompt, an argument or a variable cannot be respelled without changing what runs.
+    (target) => referencesOf(target).length > 0 ? standIn('"${{" in its args or env would now be replaced') : target,
+    (error) => mends ? standIn(messageOf(error)) : step.target,
+  );
   return compact({ ...step, target, blockedExitCodes: blockedExitCodesOf(step, tell) });
 }
 

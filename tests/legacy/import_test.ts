@@ -190,6 +190,39 @@ Deno.test("odd rows, 0.5's additions and rows that only the log holds all arrive
   assert.equal((await cli.json(["import", old.path, "--tz", "Asia/Tokyo", "--apply"])).plan.summary.insert, 0);
 });
 
+Deno.test("an import gives claude no right to edit, and makes no text a reference", async () => {
+  await using cli = new Cli();
+  const old = new OldDatabase(`${cli.dir}/old`);
+  using _open = old.sql;
+  const agent = (fields) => ({ type: "agent", provider: "claude", prompt: "x", ...fields });
+  const loop = (name, target) => old.add("loops", { name, target_json: target });
+  const listed = loop("listed", agent({ allowlist: { commands: ["git push"], safetyReason: "x" } }));
+  const opencode = loop("opencode", agent({ provider: "opencode", model: "a/b" }));
+  loop("auto", agent({ permissionMode: "auto" }));
+  const flow = old.add("workflow_specs", {
+    name: "literal",
+    steps_json: [
+      { id: "ask", target: agent({ permissionMode: "default" }) },
+      { id: "arg", target: { type: "command", command: "echo", args: ["${{ input.a }}"] } },
+      { id: "var", target: { ...shell("true"), env: { A: "${{ steps.ask.outputs.b }}" } }, dependsOn: ["ask"] },
+    ],
+  });
+  loop("without-input", { type: "workflow", workflowId: flow });
+  const { plan } = await cli.json(["import", old.path, "--apply"]);
+  assert.match(changesOf(plan, listed), /written out as "plan"[^]*allow-lists were left out/);
+  assert.match(changesOf(plan, opencode), /runs only the commands on its allow-list/);
+  assert.match(changesOf(plan, flow), /"arg" fails[^]*"var" fails/);
+
+  await using store = await opened(cli);
+  const { data } = await exported(store.app);
+  const targets = ["agent", "listed", "auto"].map((name) => data.loops.find((loop) => loop.name === name).target);
+  const { steps } = data.workflows.find(({ id }) => id === flow).definition;
+  const modes = [...targets, steps[0].target].map(({ permissionMode }) => permissionMode);
+  assert.deepEqual(modes, ["plan", "plan", "auto", "plan"]);
+  assert.equal(targets[1].allowlist.commands, undefined);
+  assert.doesNotMatch(JSON.stringify(steps), /\$\{\{/);
+});
+
 Deno.test("a database from the first migration is read, and one in use or too new is not", async () => {
   await using cli = new Cli();
   const old = new OldDatabase(`${cli.dir}/old`);
