@@ -6,6 +6,11 @@ import { exists } from "../backup/files.ts";
 /** The log files that may hold rows, or the means to undo half-written ones. */
 const PARTS = ["", "-wal", "-journal"];
 
+/** The tables that hold what a job printed. */
+const PRINTED = ["loop_runs", "workflow_step_runs"];
+/** The driver ends a text at its first NUL, which a job may well print. Of two columns with one name, the last counts. */
+const AS_BYTES = ["stdout", "stderr", "error"].map((column) => `CAST(${column} AS BLOB) AS ${column}`).join();
+
 const camelCase = (column: string) => column.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
 
 /** JSON that cannot be read stays text, which no reader of an object or a list takes for one. */
@@ -62,13 +67,15 @@ export class DatabaseCopy {
         if (!this.#fields.has(column)) this.#fields.set(column, camelCase(column.replace(/_json$/, "")));
         entity[this.#fields.get(column)!] = column.endsWith("_json") ? parsed(row[column]) : row[column];
       }
+      if (entity.error instanceof Uint8Array) entity.error = new TextDecoder().decode(entity.error);
       yield entity;
     }
   }
 
   /** The rows that `clauses` select. A table that this database is too old for has none. */
   rows(table: string, clauses = "", ...params: SQLInputValue[]): Iterable<Bag> {
-    return this.tables.includes(table) ? this.query(`SELECT * FROM ${table} ${clauses}`, ...params) : [];
+    if (!this.tables.includes(table)) return [];
+    return this.query(`SELECT *${PRINTED.includes(table) ? `, ${AS_BYTES}` : ""} FROM ${table} ${clauses}`, ...params);
   }
 
   /** The row with this id. */

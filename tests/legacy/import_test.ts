@@ -223,6 +223,23 @@ Deno.test("an import gives claude no right to edit, and makes no text a referenc
   assert.doesNotMatch(JSON.stringify(steps), /\$\{\{/);
 });
 
+Deno.test("what a job printed after a NUL arrives too", async () => {
+  await using cli = new Cli();
+  const old = new OldDatabase(`${cli.dir}/old`);
+  using sql = old.sql;
+  const printed = { stdout: "a\0b😀", stderr: "\0c", error: "d\0e" };
+  for (const table of ["loop_runs", "workflow_step_runs"]) {
+    sql.prepare(`UPDATE ${table} SET stdout = :stdout, stderr = :stderr, error = :error`).run(printed);
+  }
+  await cli.json(["import", old.path, "--apply"]);
+  await using store = await opened(cli);
+  for (const table of ["loop_runs", "workflow_step_runs"]) {
+    const { id } = sql.prepare(`SELECT id FROM ${table} WHERE status = 'succeeded' ORDER BY id`).get();
+    const { run: { stdout, stderr, error } } = await store.app.getRun({ id, showOutput: true });
+    assert.deepEqual({ stdout, stderr, error }, printed, table);
+  }
+});
+
 Deno.test("a database from the first migration is read, and one in use or too new is not", async () => {
   await using cli = new Cli();
   const old = new OldDatabase(`${cli.dir}/old`);
