@@ -109,7 +109,8 @@ function searchFile({ secrets }: Planted, path: string, expected: RegExp): void 
 function writeSampleFiles(planted: Planted): void {
   const definitions = JSON.parse(Deno.readTextFileSync(`${planted.cli.dir}/loops.json`));
   planted.file("flow.json", definitions.workflows[0]);
-  planted.file("changed.json", JSON.stringify(definitions).replace(/ghp_|_TOKEN":"|Token":"/g, "$&1"));
+  // With every secret changed, a preview of the differences has to speak of each.
+  planted.file("changed.json", JSON.stringify(definitions).replace(/[A-Za-z]{24}/g, "$&1"));
 }
 
 Deno.test("embedded: no command, log, alert, export or unit file shows a secret", async () => {
