@@ -1,8 +1,5 @@
-/** How much has been shown about a build. Nothing here can show more than `tested`. */
-export type Readiness = "unproven" | "tested";
-
 /** The build rewrites this text, and only if every gate has passed on its commit. */
 const STAMP: string = "readiness=unproven";
 
 /** The readiness of this build. No setting changes it. */
-export const READINESS = STAMP.split("=")[1] as Readiness;
+export const READINESS = STAMP.split("=")[1] as "unproven" | "tested";

@@ -1,5 +1,5 @@
 import type { Authority, Role, RolePlan, Transport } from "./plan.ts";
-import { READINESS, type Readiness } from "./readiness.ts";
+import { READINESS } from "./readiness.ts";
 
 /** A role on each of the independent axes. It holds no credential, path or address. */
 export interface RoleStatus {
@@ -10,7 +10,8 @@ export interface RoleStatus {
   processRole: Role;
   authTenant: "single_user" | "multi_tenant";
   topology: "single_machine" | "service";
-  readiness: Readiness;
+  /** `tested` once every gate has passed on the commit of this build. */
+  readiness: "unproven" | "tested";
 }
 
 const AXES: Record<RolePlan["kind"], Pick<RoleStatus, "persistence" | "processRole">> = {

@@ -15,8 +15,9 @@ Deno.test("every route reaches its own capability, and only with a key", async (
   await using echo = await openApi(over((name) => Promise.resolve({ name })));
   await using api = await openApi();
   for (const route of ROUTES) {
-    const { status, body } = await echo.send(lineOf(route));
-    assert.deepEqual([status, body], [route.capability.creates ? 201 : 200, { ok: true, name: route.name }]);
+    // Without `data`, an import is in the form of 0.4, which takes several calls.
+    const { status, body } = await echo.send(lineOf(route), route.name === "importRows" ? { data: {} } : undefined);
+    assert.deepEqual([status, body.ok, body.name], [route.capability.creates ? 201 : 200, true, route.name]);
   }
   for (const line of [...ROUTES.map(lineOf), "GET /status", "GET /v1/status", "GET /v1"]) {
     assert.deepEqual(outcome(await api.send(line, undefined, { "x-api-key": "" })), [401, "missing_token"], line);
