@@ -5,7 +5,7 @@ import { forSeeds, withoutHanging } from "./cases.ts";
 import { mutateText, mutateValue } from "./mutate.ts";
 
 /** The engine's own words, which show that a refusal only wraps a crash. */
-const CRASH =
+export const CRASH =
   /Cannot read properties|is not a function|is not iterable|call stack|Cannot convert|Invalid (time value|\w+ length)/;
 
 /**

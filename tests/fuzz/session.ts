@@ -31,6 +31,11 @@ function signed(body: string, headers = {}) {
 
 /** Inputs that succeed, in this order. They make one record of each kind, and are what mutation starts from. */
 const OPENING = [
+  ["createWorkflow", { name: "gate", steps: STEPS.slice(0, 1) }],
+  ["runWorkflow", { id: "gate", mode: "schedule" }],
+  ["exchangeWork", { worker: { ...WORKER, holding: [] }, reports: [] }],
+  ["decideApproval", ({ runWorkflow }) => ({ id: runWorkflow.workflowRun.id, stepId: "a", decision: "reject" })],
+  ["recoverWorkflowRun", ({ runWorkflow }) => ({ id: runWorkflow.workflowRun.id })],
   ["createWorkflow", { name: "flow", maxParallel: 2, steps: STEPS }],
   ["validateWorkflow", { name: "flow", steps: STEPS }],
   ["createLoop", { name: "plain", schedule: MINUTELY, target: COMMAND, maxAttempts: 2, notify: ["command:true"] }],
@@ -101,8 +106,13 @@ export class Session {
 
   /** Makes a record of each kind. */
   async fill(): Promise<void> {
-    for (const [name, input] of OPENING) {
-      const { status, answer } = await this.#call(operationNamed(name), input);
+    const answers = {};
+    for (const [name, given] of OPENING) {
+      const { status, answer } = await this.#call(
+        operationNamed(name),
+        typeof given === "function" ? given(answers) : given,
+      );
+      answers[name] = answer;
       if (status >= 300) throw new Error(`The opening ${name} failed: ${answer.message}`);
     }
     await this.work();
