@@ -81,4 +81,5 @@ async function main(args: string[]): Promise<number> {
 const called = invocation();
 const { args, deprecation } = forwardLegacyCall(called.name, called.args);
 if (deprecation) warn(deprecation);
-Deno.exit(await main(args));
+// With this module's own frame on the stack, the first error, even a missing file, has V8 parse the whole bundle again.
+Deno.exit(await Promise.resolve(args).then(main));

@@ -4,7 +4,7 @@ import { elapsedMs, type Figure, medians, outputOf } from "./measure.ts";
 
 const LOOPS = 50;
 const ROUNDS = 21;
-const TARGETS = { list: 2.5, show: 2.5, runs: 2.5, create: 3 };
+const TARGETS = { list: 2.2, show: 2.2, runs: 2.2, create: 2.5 };
 
 /** Whole commands, on a store of 50 loops and 50 runs, against the same Deno running an empty file. */
 export default async function (): Promise<Figure[]> {
