@@ -1,5 +1,14 @@
-/** How Deno runs the bundles, in every artifact. A bundle must ignore any configuration that lies near it. */
-export const RUNTIME_FLAGS = ["-A", "--no-config", "--no-lock", "--unstable-no-legacy-abort"];
+/**
+ * How Deno runs the bundles, in every artifact. A bundle must ignore any configuration that lies near it, and with
+ * that much young heap a quick command ends before its first garbage collection.
+ */
+export const RUNTIME_FLAGS = [
+  "-A",
+  "--no-config",
+  "--no-lock",
+  "--unstable-no-legacy-abort",
+  "--v8-flags=--min-semi-space-size=4",
+];
 
 /** A script has no argv[0] to hand on, so a launcher puts its own path after this, ahead of the arguments. */
 const LAUNCHED_AS = "--as=";

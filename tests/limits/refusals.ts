@@ -227,7 +227,7 @@ const FILES: Record<string, Attempt> = {
   "Bytes in a receipt file": (c, n) => c.loops(["receipts", "write", "--file", c.file(padded(RECEIPT, n))]),
   "Bytes in a token file or a route's secret file": (c, n) =>
     inTurn(
-      () => c.loops(["api", "serve", "--token-file", c.file("short".padEnd(n))]).then(getsAsFarAs(/16/)),
+      () => c.loops(["api", "serve", "--token-file", c.file("short".padEnd(n))]).then(getsAsFarAs(/16 or more/)),
       () => route(c).then(() => c.loops(["routes", "secret", "hook", "--file", c.file(x(16).padEnd(n, "\n"))])),
     ),
   "Bytes in a routing doctor's report"(c, n) {
