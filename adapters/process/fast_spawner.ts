@@ -1,7 +1,7 @@
 import { isLoopsError, messageOf } from "../../core/errors.ts";
 import { checked, cString, type Libc, O_CLOEXEC, O_NONBLOCK, openLibc, openPidfd } from "./libc.ts";
 import { Poller } from "./poller.ts";
-import { PosixSpawn } from "./posix_spawn.ts";
+import { PosixSpawn, type Stdio } from "./posix_spawn.ts";
 import { checkCommand, startError } from "./program.ts";
 import type { Child, ChildListener, Command, ExitStatus, Spawner } from "./spawner.ts";
 
@@ -11,6 +11,17 @@ const READ_BYTES = 1024 * 1024;
 const READ_SIZE = BigInt(READ_BYTES);
 /** Reads until the last writer is gone. It is put in the background so that it is not our child. */
 const DISCARD: Command = { argv: ["/bin/sh", "-c", "exec 3<&0; cat <&3 &"], cwd: "/", env: {} };
+
+/** Enough to keep the cores busy while this thread works. Each takes a thread from Deno's pool. */
+const STARTS_AT_ONCE = 4;
+
+/** A process on its way, with the descriptors that we keep and those that it gets. */
+interface Launch {
+  command: Command;
+  pid?: number;
+  ours: number[];
+  theirs: number[];
+}
 
 /** A spawner built on `posix_spawn`, pidfds and epoll, or undefined where those are missing. */
 export function createFastSpawner(): Spawner | undefined {
@@ -22,6 +33,8 @@ class FastSpawner implements Spawner {
   readonly #libc: Libc;
   readonly #poller: Poller;
   readonly #launcher: PosixSpawn;
+  readonly #idle: PosixSpawn[];
+  readonly #waiting: ((launcher: PosixSpawn) => void)[] = [];
   readonly #buffer = new Uint8Array(READ_BYTES);
   readonly #results = new Int32Array(new ArrayBuffer(8));
 
@@ -29,6 +42,7 @@ class FastSpawner implements Spawner {
     this.#libc = libc;
     this.#poller = new Poller(libc);
     this.#launcher = new PosixSpawn(libc);
+    this.#idle = Array.from({ length: STARTS_AT_ONCE }, () => new PosixSpawn(libc));
     // If whoever started us ignored SIGCHLD, the kernel would throw exit statuses away.
     const action = new BigUint64Array(32);
     libc.sigaction(SIGCHLD, null, action);
@@ -37,25 +51,57 @@ class FastSpawner implements Spawner {
 
   spawn(command: Command, listener: ChildListener): Child {
     checkCommand(command);
-    const ours: number[] = [], theirs: number[] = [];
-    let pid: number | undefined;
+    const launch: Launch = { command, ours: [], theirs: [] };
     try {
-      try {
-        const stdin = command.stdin && this.#openInput(command.stdin, theirs);
-        pid = this.#launcher.start(command, [stdin, this.#openPipe(ours, theirs), this.#openPipe(ours, theirs)]);
-      } finally {
-        for (const fd of theirs) this.#libc.close(fd);
-      }
-      ours.push(openPidfd(this.#libc, pid));
-      return this.#follow(pid, ours as [number, number, number], listener);
+      launch.pid = this.#launcher.start(command, this.#openStdio(launch));
     } catch (error) {
-      for (const fd of ours) this.#poller.close(fd);
-      if (pid !== undefined) {
-        Deno.kill(-pid, "SIGKILL");
-        this.#libc.waitpid(pid, null, 0);
-      }
-      throw isLoopsError(error) ? error : startError(command, messageOf(error));
+      throw this.#abandon(launch, error);
     }
+    return this.#adopt(launch, listener);
+  }
+
+  async spawnAside(command: Command, signal: AbortSignal): Promise<(listener: ChildListener) => Child> {
+    checkCommand(command);
+    const launcher = this.#idle.pop() ?? await new Promise<PosixSpawn>((resolve) => this.#waiting.push(resolve));
+    const launch: Launch = { command, ours: [], theirs: [] };
+    try {
+      signal.throwIfAborted();
+      launch.pid = await launcher.startAside(command, this.#openStdio(launch));
+      return (listener) => this.#adopt(launch, listener);
+    } catch (error) {
+      throw this.#abandon(launch, error);
+    } finally {
+      const next = this.#waiting.shift();
+      if (next) next(launcher);
+      else this.#idle.push(launcher);
+    }
+  }
+
+  #openStdio({ command, ours, theirs }: Launch): Stdio {
+    const stdin = command.stdin && this.#openInput(command.stdin, theirs);
+    return [stdin, this.#openPipe(ours, theirs), this.#openPipe(ours, theirs)];
+  }
+
+  #adopt(launch: Launch, listener: ChildListener): Child {
+    const { pid, ours, theirs } = launch;
+    for (const fd of theirs.splice(0)) this.#libc.close(fd);
+    try {
+      ours.push(openPidfd(this.#libc, pid!));
+      return this.#follow(pid!, ours as [number, number, number], listener);
+    } catch (error) {
+      throw this.#abandon(launch, error);
+    }
+  }
+
+  /** Undoes what there is of a launch, and returns the error to report. */
+  #abandon({ command, pid, ours, theirs }: Launch, error: unknown): Error {
+    for (const fd of theirs) this.#libc.close(fd);
+    for (const fd of ours) this.#poller.close(fd);
+    if (pid !== undefined) {
+      Deno.kill(-pid, "SIGKILL");
+      this.#libc.waitpid(pid, null, 0);
+    }
+    return isLoopsError(error) ? error : startError(command, messageOf(error));
   }
 
   /** A file in memory, which unlike a pipe cannot fill up or break. */

@@ -12,11 +12,13 @@ const DEV_NULL = cString("/dev/null");
 /** Descriptors for standard input, output and error. A missing one is `/dev/null`. */
 export type Stdio = readonly [number | undefined, number | undefined, number | undefined];
 
+type SpawnArguments = Parameters<Libc["posix_spawn"]>;
+
 /** Starts processes in new sessions without copying this process's memory. */
 export class PosixSpawn {
   readonly #libc: Libc;
-  readonly #attributes = new Uint8Array(STRUCT_BYTES);
-  readonly #actions = new Uint8Array(STRUCT_BYTES);
+  readonly #attributes = new Uint8Array(new ArrayBuffer(STRUCT_BYTES));
+  readonly #actions = new Uint8Array(new ArrayBuffer(STRUCT_BYTES));
   readonly #pid = new Int32Array(new ArrayBuffer(4));
   readonly #path = new Uint8Array(4096);
   readonly #encoder = new TextEncoder();
@@ -34,20 +36,36 @@ export class PosixSpawn {
 
   /** Returns the pid, once the program has replaced the child. */
   start(command: Command, stdio: Stdio): number {
+    const launch = this.#prepare(command, stdio);
+    return launch.conclude(launch.errno || this.#libc.posix_spawn(...launch.args));
+  }
+
+  /** Like `start`, while another thread does the waiting. The launcher is in use until it settles. */
+  async startAside(command: Command, stdio: Stdio): Promise<number> {
+    const launch = this.#prepare(command, stdio);
+    return launch.conclude(launch.errno || await this.#libc.posixSpawnAside(...launch.args));
+  }
+
+  #prepare(command: Command, stdio: Stdio): { errno: number; args: SpawnArguments; conclude(errno: number): number } {
     const libc = this.#libc, actions = this.#actions;
     // Directories pass the first test, and only they pass the second.
     const program = findProgram(command, (path) => this.#allows(path, X_OK) && !this.#allows(`${path}/`, F_OK));
     const env = this.#env.fill(Object.keys(command.env).map((name) => `${name}=${command.env[name]}`));
-    const spawn = (path: string, argv: readonly string[]): number =>
-      libc.posix_spawn(this.#pid, cString(path), actions, this.#attributes, this.#argv.fill(argv), env);
-
+    const argsFor = (
+      path: string,
+      argv: readonly string[],
+    ): SpawnArguments => [this.#pid, cString(path), actions, this.#attributes, this.#argv.fill(argv), env];
+    const conclude = (errno: number): number => {
+      // Like a shell, take a file without a #! line for a shell script.
+      if (errno === ENOEXEC) {
+        errno = libc.posix_spawn(...argsFor("/bin/sh", ["/bin/sh", program, ...command.argv.slice(1)]));
+      }
+      libc.posix_spawn_file_actions_destroy(actions);
+      if (errno !== 0) throw new Error(errno === ENOENT ? MISSING_INTERPRETER : describeErrno(libc, errno));
+      return this.#pid[0]!;
+    };
     libc.posix_spawn_file_actions_init(actions);
-    let errno = this.#addActions(command.cwd, stdio) || spawn(program, command.argv);
-    // Like a shell, take a file without a #! line for a shell script.
-    if (errno === ENOEXEC) errno = spawn("/bin/sh", ["/bin/sh", program, ...command.argv.slice(1)]);
-    libc.posix_spawn_file_actions_destroy(actions);
-    if (errno !== 0) throw new Error(errno === ENOENT ? MISSING_INTERPRETER : describeErrno(libc, errno));
-    return this.#pid[0]!;
+    return { errno: this.#addActions(command.cwd, stdio), args: argsFor(program, command.argv), conclude };
   }
 
   #addActions(cwd: string | undefined, stdio: Stdio): number {

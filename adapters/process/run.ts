@@ -25,7 +25,9 @@ export interface RunOptions extends Command {
   /** The time between TERM and KILL. */
   graceMs?: number;
   signal: AbortSignal;
-  /** Called before `runProcess` returns. `startTime` asks the system, and gives undefined after the exit. */
+  /** One of many that start together. Each then starts a little later, and all of them sooner. */
+  inBurst?: boolean;
+  /** Outside a burst, called before `runProcess` returns. `startTime` asks the system, and gives undefined after the exit. */
   onStart(process: { pid: number; startTime(): string | undefined }): void;
   /** `bytes` is valid only during the call. */
   onOutput: ChildListener["onOutput"];
@@ -38,16 +40,18 @@ export interface ProcessOutcome extends ExitStatus {
   error?: string;
 }
 
-/** Starts a process at once and follows it to its end. Never rejects: a callback that throws aborts the run. */
-export function runProcess(options: RunOptions): Promise<ProcessOutcome> {
-  if (options.signal.aborted) return Promise.resolve({ ending: "aborted" });
-  return new Promise((resolve) => {
-    try {
-      new ProcessRun(options, resolve);
-    } catch (error) {
-      resolve({ ending: "not_started", error: messageOf(error) });
-    }
-  });
+/** Starts a process and follows it to its end. Never rejects: a callback that throws aborts the run. */
+export async function runProcess(options: RunOptions): Promise<ProcessOutcome> {
+  const { signal, spawner = defaultSpawner() } = options;
+  try {
+    signal.throwIfAborted();
+    const spawn = options.inBurst && spawner.spawnAside
+      ? await spawner.spawnAside(options, signal)
+      : (listener: ChildListener) => spawner.spawn(options, listener);
+    return await new Promise((resolve) => new ProcessRun(options, spawn, resolve));
+  } catch (error) {
+    return signal.aborted ? { ending: "aborted" } : { ending: "not_started", error: messageOf(error) };
+  }
 }
 
 class ProcessRun implements ChildListener {
@@ -64,14 +68,19 @@ class ProcessRun implements ChildListener {
   #cancelIdle?: () => void;
   #cancelDrain?: () => void;
 
-  constructor(options: RunOptions, resolve: (outcome: ProcessOutcome) => void) {
+  constructor(
+    options: RunOptions,
+    spawn: (listener: ChildListener) => Child,
+    resolve: (outcome: ProcessOutcome) => void,
+  ) {
     this.#options = options;
     this.#resolve = resolve;
-    this.#child = (options.spawner ?? defaultSpawner()).spawn(options, this);
+    this.#child = spawn(this);
     const { timeoutMs, idleTimeoutMs } = options;
     if (timeoutMs !== undefined) this.#cancelTimeout = longTimeout(() => this.#stop("timed_out"), timeoutMs);
     if (idleTimeoutMs !== undefined) this.#watchIdle(idleTimeoutMs);
     options.signal.addEventListener("abort", this.#onAbort);
+    if (options.signal.aborted) queueMicrotask(this.#onAbort);
     this.#guard(() => options.onStart({ pid: this.#child.pid, startTime: () => this.#startTime() }));
   }
 

@@ -97,3 +97,26 @@ testSpawners("a result that arrived while the worker was suspended beats the tim
   await worker.outcome;
   assert.deepEqual(JSON.parse(worker.stdout), [{ ending: "exited", exitCode: 7 }, "done\n"]);
 });
+
+testSpawners(
+  "in a burst each job has its own output and ending, and an abort leaves nothing",
+  async (spawner, directory) => {
+    await Deno.writeTextFile(`${directory}/bare`, "echo bare", { mode: 0o755 });
+    const start = (script, options = {}) => startJob(spawner, script, { inBurst: true, ...options });
+    const early = start("sleep 600");
+    const jobs = Array.from({ length: 60 }, (_, index) => start(`echo $N; exit ${index}`, { env: { N: `n${index}` } }));
+    const [missing, bare, late] = [start(["no-such-program"]), start([`${directory}/bare`]), start("sleep 600")];
+    for (const job of [early, late]) job.abort();
+    for (const [index, job] of jobs.entries()) {
+      assert.deepEqual([await job.outcome, job.stdout], [{ ending: "exited", exitCode: index }, `n${index}\n`]);
+    }
+    assert.match((await missing.outcome).error!, /program not found/);
+    assert.deepEqual([(await bare.outcome).exitCode, bare.stdout], [0, "bare\n"]);
+    for (const job of [early, late]) {
+      assert.deepEqual([(await job.outcome).ending, isAlive(job.pid)], [
+        "aborted",
+        false,
+      ]);
+    }
+  },
+);

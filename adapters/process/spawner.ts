@@ -39,6 +39,8 @@ export interface Child {
 export interface Spawner {
   /** Throws a `LoopsError` that names the cause when the process cannot start. */
   spawn(command: Command, listener: ChildListener): Child;
+  /** Like `spawn`, without holding up this thread; it starts nothing once aborted. Call its result at once. */
+  spawnAside?(command: Command, signal: AbortSignal): Promise<(listener: ChildListener) => Child>;
 }
 
 let chosen: Spawner | undefined;

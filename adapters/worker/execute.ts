@@ -12,7 +12,7 @@ import { takeOutputs } from "./outputs.ts";
 export type Ending = Omit<Result, "durationMs" | "agoMs">;
 
 /** What a task's execution needs from the job that reports on it. */
-export interface Execution extends Pick<RunOptions, "signal" | "onStart" | "onOutput"> {
+export interface Execution extends Pick<RunOptions, "signal" | "inBurst" | "onStart" | "onOutput"> {
   environment: JobEnvironment;
   /** Hears the job's variables before any process starts, so that their secrets can be scrubbed. */
   onVariables(variables: Record<string, string>): void;
@@ -33,6 +33,7 @@ function processRunner(
       runId,
       timeoutMs: target.timeoutMs === null ? undefined : deadline - performance.now(),
       idleTimeoutMs,
+      inBurst: hooks.inBurst,
       signal: signal ? AbortSignal.any([signal, hooks.signal]) : hooks.signal,
       onStart(process) {
         hooks.onStart(process);

@@ -20,6 +20,8 @@ export class Job {
   dueAt: number;
   /** It has lasted long enough for the worker to listen for a cancel. */
   established = false;
+  /** It has had a process. */
+  started = false;
   /** Set once its processes are gone. */
   ending?: Ending;
   durationMs = 0;
@@ -45,10 +47,11 @@ export class Job {
   }
 
   /** Starts its first process, unless it has been stopped already. */
-  start(): void {
+  start({ inBurst }: { inBurst: boolean }): void {
     executeTask(this.task, {
       environment: this.#environment,
       signal: this.#abort.signal,
+      inBurst,
       onVariables: (variables) => this.#ownVariables = variables,
       onUsage: (usage) => {
         this.#usage = usage;
@@ -56,6 +59,7 @@ export class Job {
       },
       onStart: (process) => {
         this.#process = process;
+        this.started = true;
         this.#reportWithin(NEWS_DELAY_MS);
       },
       onOutput: (stream, bytes) => {

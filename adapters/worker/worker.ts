@@ -2,7 +2,7 @@ import type { LoopsApplication } from "../../core/application.ts";
 import type { OutputOf } from "../../core/capabilities.ts";
 import type { Lane } from "../../core/loops/target.ts";
 import type { Report, Task, WorkerState } from "../../core/work/protocol.ts";
-import { longTimeout } from "../process/timer.ts";
+import { longTimeout, sleep } from "../process/timer.ts";
 import type { JobEnvironment } from "./environment.ts";
 import { Job } from "./job.ts";
 import { WorkListener } from "./listener.ts";
@@ -11,6 +11,10 @@ import { WorkListener } from "./listener.ts";
 export const DEFAULT_CAPACITY: Record<Lane, number> = { command: 256, agent: 8 };
 
 const OUTPUT_BYTES_PER_EXCHANGE = 6 * 1024 * 1024;
+/** With this many jobs in hand, starting each on another thread gains more than the hand-over costs. */
+const BURST_JOBS = 16;
+const BURST_LOOK_MS = 5;
+const BURST_WAIT_MS = 80;
 const FIRST_BACKOFF_MS = 50;
 const MAX_BACKOFF_MS = 2000;
 
@@ -135,7 +139,8 @@ export class Worker {
       for (const [job, report] of due) job.settle(report);
       throw error;
     });
-    for (const task of reply.tasks) this.#start(task, sentAt, reply.stop.includes(task.runId));
+    const inBurst = this.#jobs.size + reply.tasks.length >= BURST_JOBS;
+    for (const task of reply.tasks) this.#admit(task, sentAt, reply.stop.includes(task.runId)).start({ inBurst });
     due.forEach(([job, report], index) => {
       if (job.settle(report, reply.answers[index])) {
         this.#jobs.delete(job.task.runId);
@@ -147,18 +152,27 @@ export class Worker {
     return reply;
   }
 
-  #start(task: Task, sentAt: number, cancelled: boolean): void {
+  #admit(task: Task, sentAt: number, cancelled: boolean): Job {
     const { environment, events } = this.#options;
     const job = new Job(task, environment, () => this.#wake());
     if (cancelled || this.#stopCause !== undefined) job.stop(this.#stopCause);
     this.#jobs.set(task.runId, job);
     events.leased?.(job, sentAt);
-    job.start();
+    return job;
+  }
+
+  /** While many jobs have yet to start there is no use in more, so their endings may gather into one commit. */
+  async #letBurstStart(): Promise<void> {
+    const unstarted = () => this.#jobs.values().reduce((count, job) => count + Number(!job.started && !job.ending), 0);
+    for (let waitedMs = 0; waitedMs < BURST_WAIT_MS && unstarted() > 2 * BURST_JOBS; waitedMs += BURST_LOOK_MS) {
+      await sleep(BURST_LOOK_MS);
+    }
   }
 
   /** Resolves when there is reason for another exchange. Always yields once, so that endings gather into a batch. */
   async #rest(): Promise<void> {
     await new Promise((resolve) => setImmediate(resolve));
+    await this.#letBurstStart();
     while (!this.#hasWork) {
       let dueAt = Infinity;
       for (const job of this.#jobs.values()) dueAt = Math.min(dueAt, job.dueAt);
